@@ -1,0 +1,58 @@
+package detect
+
+import "github.com/gpusetup/gpusetup/pkg/gpu"
+
+// OS identifies the operating system, in the terms of os-release.
+type OS struct {
+	ID      string   `json:"id"` // "debian"; "windows" on Windows
+	Like    []string `json:"like,omitempty"`
+	Version string   `json:"version"`
+	Name    string   `json:"name"`
+	// Platform is "wsl", "jetson" or "".
+	Platform string `json:"platform,omitempty"`
+}
+
+// CPU is the host processor.
+type CPU struct {
+	Arch string `json:"arch"` // "x86_64", "aarch64"
+	// Features are instruction-set extensions, sorted, spelt as /proc/cpuinfo does.
+	Features []string `json:"features"`
+}
+
+// GPU is one card, or one partition of a card.
+type GPU struct {
+	Vendor  string      `json:"vendor"` // "nvidia", "amd"
+	Backend gpu.Backend `json:"backend"`
+	// Index counts among this vendor's GPUs, as the vendor's tools do.
+	Index int `json:"index"`
+	// Arch is what to build for, after any override. It is empty when unknown.
+	Arch gpu.Arch `json:"arch"`
+	Name string   `json:"name"`
+	UUID string   `json:"uuid,omitempty"`
+	// MemoryMiB is 0 when unknown.
+	MemoryMiB  int  `json:"memory_mib,omitempty"`
+	Integrated bool `json:"integrated,omitempty"`
+	// Visible is false when the environment hides the GPU or it cannot be used.
+	Visible bool `json:"visible"`
+	// HiddenBy is the setting that hides it, such as "CUDA_VISIBLE_DEVICES=-1".
+	HiddenBy string `json:"hidden_by,omitempty"`
+	// Unusable says why no program can run on it, such as a missing driver, and Fix says what to do.
+	Unusable string `json:"unusable,omitempty"`
+	Fix      string `json:"fix,omitempty"`
+}
+
+// Driver is a vendor's kernel driver.
+type Driver struct {
+	Backend gpu.Backend `json:"backend"`
+	Version string      `json:"version"`
+	// MaxSDK is the newest SDK release whose PTX this driver compiles, such as "13.0". It is empty when unknown.
+	MaxSDK string `json:"max_sdk,omitempty"`
+}
+
+// Hardware is a machine's GPUs and their drivers. It survives a round trip through JSON.
+type Hardware struct {
+	GPUs    []GPU    `json:"gpus"`
+	Drivers []Driver `json:"drivers"`
+	// Warnings tell of tools that failed or hung.
+	Warnings []string `json:"warnings,omitempty"`
+}
