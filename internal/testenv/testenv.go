@@ -1,0 +1,78 @@
+// Package testenv finds the real toolchains that tests compile with. `./task test` installs them.
+package testenv
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Dir is where the toolchains that do not come from the distro are installed.
+func Dir() string {
+	if dir := os.Getenv("GPUSETUP_TEST_TOOLCHAINS"); dir != "" {
+		return dir
+	}
+	cache, _ := os.UserCacheDir()
+	return filepath.Join(cache, "gpusetup-test")
+}
+
+// Need returns path if it exists. Otherwise it skips the test, or fails it in CI, where a skip would hide a gap.
+func Need(tb testing.TB, path string) string {
+	tb.Helper()
+	if _, err := os.Stat(path); err != nil {
+		if os.Getenv("CI") != "" && runtime.GOOS == "linux" {
+			tb.Fatalf("missing toolchain: %v", err)
+		}
+		tb.Skipf("run ./task test to install the toolchains: %v", err)
+	}
+	return path
+}
+
+// CUDA returns the root of a CUDA release, such as "13.0".
+func CUDA(tb testing.TB, release string) string {
+	tb.Helper()
+	root := filepath.Join(Dir(), "cuda-"+release)
+	Need(tb, filepath.Join(root, "bin", "nvcc"))
+	return root
+}
+
+// CMake4 returns the path of CMake 4.
+func CMake4(tb testing.TB) string {
+	tb.Helper()
+	return Need(tb, filepath.Join(Dir(), "cmake-4", "bin", "cmake"))
+}
+
+// HIPClang returns the compiler of Debian 12's HIP.
+func HIPClang(tb testing.TB) string {
+	tb.Helper()
+	Need(tb, "/usr/include/hip/hip_runtime.h")
+	return Need(tb, "/usr/bin/clang++-15")
+}
+
+// HIPFlags are what HIPClang needs to find its runtime and bitcode.
+func HIPFlags() []string {
+	return []string{"--rocm-path=/usr", "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"}
+}
+
+// Repository returns the root of the checkout.
+func Repository() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// Shared returns a path in the public test data beside the checkout, and skips the test where there is none.
+func Shared(tb testing.TB, name string) string {
+	tb.Helper()
+	path := filepath.Join(Repository(), "..", "shared", name)
+	if _, err := os.Stat(path); err != nil {
+		tb.Skipf("no public test data: %v", err)
+	}
+	return path
+}
