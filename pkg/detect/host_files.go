@@ -1,0 +1,100 @@
+package detect
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+const (
+	// maxFactBytes bounds a read of a system file. A captured tree can hold anything under a known name.
+	maxFactBytes = 64 << 10
+	// maxLinkHops is where Linux, too, calls a chain of links a loop.
+	maxLinkHops = 40
+)
+
+// liveWindows reports whether h is the Windows machine that this process runs on.
+func (h Host) liveWindows() bool { return h.Root == "" && runtime.GOOS == "windows" }
+
+// confined is path with the links on the way resolved as the host resolves them, so that none leads out of Root.
+// It is "" for a loop of links.
+func (h Host) confined(name string) string {
+	if h.Root == "" {
+		return name
+	}
+	done, rest := "/", filepath.ToSlash(name)
+	for hops := 0; rest != ""; {
+		var part string
+		part, rest, _ = strings.Cut(rest, "/")
+		next := path.Join(done, part)
+		target, err := os.Readlink(h.path(next))
+		if err != nil {
+			done = next
+			continue
+		}
+		if hops++; hops > maxLinkHops {
+			return ""
+		}
+		if target = filepath.ToSlash(target); path.IsAbs(target) {
+			done = "/"
+		}
+		rest = target + "/" + rest
+	}
+	return h.path(done)
+}
+
+// readFact returns the start of a small system file.
+func (h Host) readFact(name string) (string, error) {
+	where := h.confined(name)
+	if h.Root != "" {
+		// Opening a pipe or a device could block.
+		if info, err := os.Stat(where); err == nil && !info.Mode().IsRegular() {
+			return "", fmt.Errorf("%s is not a regular file", name)
+		}
+	}
+	// O_NONBLOCK saves the calls with which the os package would set and clear it.
+	file, err := os.OpenFile(where, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFactBytes))
+	return string(data), err
+}
+
+// fact is a system file's text with no space around it, or "" when it cannot be read.
+func (h Host) fact(name string) string {
+	text, _ := h.readFact(name)
+	return strings.TrimSpace(text)
+}
+
+// hasEntry reports whether name leads to a file, folder or device.
+func (h Host) hasEntry(name string) bool {
+	_, err := os.Stat(h.confined(name))
+	return err == nil
+}
+
+// entryNames lists a folder in name order. A folder that cannot be read is empty.
+func (h Host) entryNames(dir string) []string {
+	entries, _ := os.ReadDir(h.confined(dir))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// labelled returns the value on the first line of text that reads "label: value".
+func labelled(text, label string) string {
+	for line := range strings.Lines(text) {
+		if key, value, ok := strings.Cut(line, ":"); ok && strings.TrimSpace(key) == label {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,5 @@
+//go:build unix
+
+package detect
+
+func windowsRelease() string { return "" }
