@@ -1,0 +1,67 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// runTree runs the program in a job object, which takes its whole tree down when this process ends.
+func runTree(ctx context.Context, cmd *exec.Cmd) error {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return err
+	}
+	defer windows.CloseHandle(job) //nolint:errcheck // nothing to do about it
+	if err := limitJob(job, windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE|windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK); err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	// A program that has already ended cannot join, and need not.
+	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	stop := context.AfterFunc(ctx, func() { _ = windows.TerminateJobObject(job, 1) })
+	defer stop()
+
+	err = cmd.Wait()
+	if ctx.Err() == nil {
+		_ = limitJob(job, 0) // a daemon that it started on purpose may stay
+	}
+	return err
+}
+
+func limitJob(job windows.Handle, flags uint32) error {
+	var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	info.BasicLimitInformation.LimitFlags = flags
+	_, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+	return err
+}
+
+// KillMarked has nothing to do here: job objects leave no orphans.
+func KillMarked(string) {}
+
+// Executables is empty here: Windows itself refuses to delete a running program.
+func Executables() []string { return nil }
+
+// Become runs the program in place of this process, and exits as it does. It returns only on failure.
+func Become(argv []string, env Env, keep *os.File) error {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, os.Stdin, os.Stdout, os.Stderr
+	// The console sends Ctrl-C to the engine too, and the engine decides.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	err := runTree(context.Background(), cmd)
+	runtime.KeepAlive(keep)
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return err
+	}
+	os.Exit(cmd.ProcessState.ExitCode())
+	return nil
+}

@@ -1,0 +1,70 @@
+package shell
+
+import (
+	"runtime"
+	"strings"
+	"unicode"
+)
+
+// Split cuts a command line or a flags variable into words by this OS's quoting rules. It expands nothing.
+func Split(line string) []string {
+	windows := runtime.GOOS == "windows"
+	var (
+		words  []string
+		word   strings.Builder
+		inWord bool
+		quote  rune
+	)
+	text := []rune(line)
+	for i := 0; i < len(text); i++ {
+		switch r := text[i]; {
+		case r == '\\' && i+1 < len(text) && escapes(text[i+1], quote, windows):
+			i++
+			word.WriteRune(text[i])
+		case r == quote && quote != 0:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\'' && !windows):
+			quote = r
+		case quote == 0 && r <= unicode.MaxASCII && unicode.IsSpace(r):
+			if inWord {
+				words, inWord = append(words, word.String()), false
+				word.Reset()
+			}
+			continue
+		default:
+			word.WriteRune(r)
+		}
+		inWord = true
+	}
+	if inWord {
+		words = append(words, word.String())
+	}
+	return words
+}
+
+// escapes reports whether a backslash before next makes it literal.
+func escapes(next, quote rune, windows bool) bool {
+	switch {
+	case windows:
+		return next == '"'
+	case quote == '"':
+		return strings.ContainsRune("\"\\$`", next)
+	}
+	return quote == 0
+}
+
+// Join is the inverse of Split: flags as a build tool should hand them to this OS's shell.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch {
+		case Plain(strings.NewReplacer(",", "", "@", "").Replace(word)):
+			quoted[i] = word
+		case runtime.GOOS == "windows":
+			quoted[i] = quoteWindowsArgument(word)
+		default:
+			quoted[i] = POSIX.Quote(word)
+		}
+	}
+	return strings.Join(quoted, " ")
+}
