@@ -1,0 +1,149 @@
+package diagnose
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed catalogue/*.yaml
+var catalogueFiles embed.FS
+
+var builtin = sync.OnceValues(func() (*catalogue, error) { return loadCatalogue(catalogueFiles) })
+
+// catalogue is all that is known about failures. catalogue/README.md describes its keys.
+type catalogue struct {
+	Errors clue                         `yaml:"errors"`
+	Noise  clue                         `yaml:"noise"`
+	Facts  map[string]*clue             `yaml:"facts"`
+	Tables map[string]map[string]string `yaml:"tables"`
+	Rules  []*rule                      `yaml:"rules"`
+
+	prefilter prefilter
+}
+
+// rule is one failure. Rules that share an id are cases of it, and the first that applies is reported.
+type rule struct {
+	ID      string            `yaml:"id"`
+	Phase   string            `yaml:"phase"`
+	Blame   Blame             `yaml:"blame"`
+	Rank    rank              `yaml:"rank"`
+	Match   clue              `yaml:"match"`
+	With    []string          `yaml:"with"`
+	Without []string          `yaml:"without"`
+	Except  map[string]string `yaml:"except"`
+	Hides   []string          `yaml:"hides"`
+	Cause   string            `yaml:"cause"`
+	Fix     string            `yaml:"fix"`
+	Needs   []string          `yaml:"needs"`
+	Repair  Repair            `yaml:"repair"`
+
+	except map[string]*regexp.Regexp
+}
+
+// clue is something that a log may show, in any of several ways.
+type clue struct{ patterns []*pattern }
+
+// UnmarshalYAML reads one pattern from each line of a block, where YAML asks for no escapes.
+func (c *clue) UnmarshalYAML(node *yaml.Node) error {
+	for source := range strings.Lines(node.Value) {
+		p, err := newPattern(strings.TrimSpace(source))
+		if err != nil {
+			return fmt.Errorf("line %d: %w", node.Line, err)
+		}
+		c.patterns = append(c.patterns, p)
+	}
+	return nil
+}
+
+func (c *clue) matches(text []byte) bool {
+	return slices.ContainsFunc(c.patterns, func(p *pattern) bool {
+		re, err := p.compiled()
+		return err == nil && re.Match(text)
+	})
+}
+
+func loadCatalogue(files fs.FS) (*catalogue, error) {
+	names, err := fs.Glob(files, "catalogue/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	c := &catalogue{}
+	var rules []*rule
+	for _, name := range names {
+		text, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
+		decoder := yaml.NewDecoder(bytes.NewReader(text))
+		decoder.KnownFields(true)
+		if err := decoder.Decode(c); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		rules, c.Rules = append(rules, c.Rules...), nil
+	}
+	c.Rules = rules
+
+	c.index(&c.Errors)
+	for _, fact := range c.Facts {
+		c.index(fact)
+	}
+	for _, r := range c.Rules {
+		if err := c.prepare(r); err != nil {
+			return nil, fmt.Errorf("rule %q: %w", r.ID, err)
+		}
+		c.index(&r.Match)
+	}
+	return c, nil
+}
+
+func (c *catalogue) index(of *clue) {
+	for _, p := range of.patterns {
+		for _, text := range p.anchors {
+			c.prefilter.add(anchor{text: text, pattern: p, clue: of})
+		}
+	}
+}
+
+// prepare checks a rule and compiles its exceptions.
+func (c *catalogue) prepare(r *rule) error {
+	switch {
+	case r.ID == "" || r.Cause == "" || r.Fix == "" || len(r.Match.patterns) == 0:
+		return errors.New("id, match, cause and fix are required")
+	case !slices.Contains([]string{"detect", "configure", "compile", "link", "verify", "run"}, r.Phase):
+		return fmt.Errorf("unknown phase %q", r.Phase)
+	case r.Blame != Project && r.Blame != Toolchain && r.Blame != Machine:
+		return fmt.Errorf("unknown blame %q", r.Blame)
+	case r.Rank.order() < 0:
+		return fmt.Errorf("unknown rank %q", r.Rank)
+	case !r.Repair.Action.known():
+		return fmt.Errorf("unknown action %q", r.Repair.Action)
+	}
+	for _, fact := range slices.Concat(r.With, r.Without) {
+		if c.Facts[fact] == nil {
+			return fmt.Errorf("unknown fact %q", fact)
+		}
+	}
+	for _, id := range r.Hides {
+		if !slices.ContainsFunc(c.Rules, func(other *rule) bool { return other.ID == id }) {
+			return fmt.Errorf("hides unknown rule %q", id)
+		}
+	}
+	r.except = map[string]*regexp.Regexp{}
+	for group, source := range r.Except {
+		re, err := regexp.Compile(source)
+		if err != nil {
+			return err
+		}
+		r.except[group] = re
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package diagnose
+
+import "bytes"
+
+// checkFilter drops the feature checks in CMakeConfigureLog.yaml and CMakeError.log. They are meant to fail on
+// some machines, so their errors explain nothing. The tests of the compiler itself stay: those hold the true cause.
+type checkFilter struct {
+	inside checkKind
+	indent int // of the check's heading
+}
+
+type checkKind int
+
+const (
+	noCheck       checkKind = iota
+	yamlEvent               // ends with its indentation
+	plainCheck              // in CMakeError.log, which marks no end
+	languageCheck           // check_language() quotes a whole configure run
+)
+
+// drops reports whether the next line of the log belongs to a feature check.
+func (f *checkFilter) drops(line []byte) bool {
+	indent := indentOf(line)
+	text := line[indent:]
+	if f.inside != noCheck && (indent < f.indent || f.endsAt(text)) {
+		f.inside = noCheck
+	}
+	if f.inside == noCheck || f.inside == plainCheck {
+		if kind := checkStartedBy(text); kind != noCheck {
+			f.inside, f.indent = kind, indent
+		}
+	}
+	return f.inside != noCheck
+}
+
+func checkStartedBy(text []byte) checkKind {
+	switch text[0] {
+	case 'k':
+		if hasPrefix(text, "kind: ") && contains(text, "-v") && !contains(text, "message-v") {
+			return yamlEvent
+		}
+	case 'L':
+		if hasPrefix(text, "Looking for a ") && contains(text, " compiler failed with") {
+			return languageCheck
+		}
+	case 'D', 'P':
+		if hasPrefix(text, "Determining ", "Performing ") && contains(text, " with the following") && !testsCompiler(text) {
+			return plainCheck
+		}
+	}
+	return noCheck
+}
+
+func (f *checkFilter) endsAt(text []byte) bool {
+	switch f.inside {
+	case yamlEvent:
+		return hasPrefix(text, "kind: ", "exitCode: ") || hasPrefix(text, "- ") && testsCompiler(text)
+	case languageCheck:
+		return hasPrefix(text, "kind: ", "-- Configuring incomplete")
+	default:
+		// The console's own output may follow the file in the same stream.
+		return hasPrefix(text, "-- ", "CMake Error", "CMake Warning", "Compiling the ") ||
+			hasPrefix(text, "Detecting ", "Determining ") && testsCompiler(text)
+	}
+}
+
+func testsCompiler(text []byte) bool {
+	return contains(text, "compiler ABI info") || contains(text, "Check for working") || contains(text, "compiler works")
+}
+
+func hasPrefix(text []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+func contains(text []byte, part string) bool { return bytes.Contains(text, []byte(part)) }

@@ -1,0 +1,65 @@
+// Package diagnose reads a build or run log and names the cause of its failure.
+//
+// The knowledge is data: the rules in catalogue/, whose README gives their format. The code only streams a log
+// through them. Repairs come back as values for the caller to apply.
+package diagnose
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// Advisor words the installation of logical packages, such as "g++-13" or "hipblas", for one distro.
+type Advisor interface {
+	// Install returns a command such as "sudo apt install g++-13", or "" if it knows none.
+	Install(needs ...string) string
+}
+
+// Report is what a log says about a failure.
+type Report struct {
+	// Findings has root causes before their symptoms, and each id once. It is empty when no rule matches.
+	Findings []Finding
+	// FirstErrors are the first errors of the compiler, linker, CMake or program, in a few short lines.
+	FirstErrors []string
+}
+
+// Finding is one recognised failure.
+type Finding struct {
+	problem.Diagnosis
+	// Phase is where this kind usually shows: detect, configure, compile, link, verify or run.
+	Phase  string
+	Blame  Blame
+	Repair Repair
+	// Needs are the logical packages that would fix it.
+	Needs []string
+}
+
+// Blame says who is at fault, which decides whether another attempt can help.
+type Blame string
+
+// The parties to a failure.
+const (
+	Project   Blame = "project"   // the engine's source or build files: only an edit helps
+	Toolchain Blame = "toolchain" // this compiler and SDK together: another pair may work
+	Machine   Blame = "machine"   // packages, network, memory, disk or driver: can heal with no edit
+)
+
+// Scan reads a log to its end in constant memory. The advisor may be nil.
+// If reading fails, the report covers what was read.
+func Scan(r io.Reader, advisor Advisor) (Report, error) {
+	rules, err := builtin()
+	if err != nil {
+		return Report{}, err
+	}
+	search := newSearch(rules)
+	if err = search.read(r); err != nil {
+		err = fmt.Errorf("reading the log: %w", err)
+	}
+	findings, wordingErr := search.findings(advisor)
+	if wordingErr != nil {
+		return Report{}, wordingErr
+	}
+	return Report{Findings: findings, FirstErrors: search.errors.lines}, err
+}

@@ -1,0 +1,64 @@
+package diagnose
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+// appendFolded appends line in the one spelling that patterns are written for: a single space between words,
+// ' for every kind of quote and / between folders. dst must end in a newline, and so does the result.
+func appendFolded(dst, line []byte) []byte {
+	n := len(dst)
+	dst = slices.Grow(dst, len(line)+1)[:n+len(line)+1]
+	last := byte(' ')
+	for i := 0; i < len(line); i++ {
+		c := line[i]
+		if c < utf8.RuneSelf {
+			c = asciiFolds[c]
+		} else {
+			var width int
+			c, width = foldWide(line[i:])
+			i += width - 1
+		}
+		dst[n] = c
+		// No branch here: one on every space is mispredicted often enough to halve the speed.
+		n += oneIf((c^' ')|(last^' ') != 0)
+		last = c
+	}
+	if dst[n-1] == ' ' {
+		n--
+	}
+	if dst[n-1] == '\n' {
+		return dst[:n]
+	}
+	dst[n] = '\n'
+	return dst[:n+1]
+}
+
+// asciiFolds is ASCII with a space for each control character, ' for " and `, and / for \.
+const asciiFolds = "                                " +
+	" !'#$%&'()*+,-./0123456789:;<=>?" +
+	"@ABCDEFGHIJKLMNOPQRSTUVWXYZ[/]^_" +
+	"'abcdefghijklmnopqrstuvwxyz{|}~ "
+
+// foldWide folds the character at the start of text, and says how many bytes it took.
+// Letters pass through a byte at a time, so paths keep their spelling.
+func foldWide(text []byte) (folded byte, width int) {
+	c := text[0]
+	switch {
+	case c == 0xe2 && len(text) >= 3 && text[1] == 0x80 && text[2] >= 0x98 && text[2] <= 0x9f: // ‘ ’ “ ” „
+		return '\'', 3
+	case c == 0xc2 && len(text) >= 2 && (text[1] == 0xab || text[1] == 0xbb): // « »
+		return '\'', 2
+	case c == 0xc2 && len(text) >= 2 && text[1] == 0xa0: // a no-break space, from a web page
+		return ' ', 2
+	}
+	return c, 1
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,62 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+)
+
+// rank says how near a rule is to the root of a failure. The zero value is an ordinary cause.
+type rank string
+
+const (
+	rankRoot    rank = "root"    // brings on other causes, as a full disk does
+	rankSymptom rank = "symptom" // says that something failed, and not why
+	rankGeneral rank = "general" // a whole class of errors, of which other rules know some
+	rankWarning rank = "warning" // does not stop a build by itself
+)
+
+func (r rank) order() int {
+	return slices.Index([]rank{rankRoot, "", rankSymptom, rankGeneral, rankWarning}, r)
+}
+
+// ranked returns the rules to report, likeliest cause first. Within a rank, the log's order decides.
+func (s *search) ranked() []*rule {
+	var applying []*rule
+	for _, r := range s.catalogue.Rules {
+		if s.applies(r) && !slices.ContainsFunc(applying, func(earlier *rule) bool { return earlier.ID == r.ID }) {
+			applying = append(applying, r)
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(applying), func(r *rule) bool {
+		return slices.ContainsFunc(applying, func(other *rule) bool { return s.supersedes(other, r) })
+	})
+	slices.SortStableFunc(kept, func(a, b *rule) int {
+		return cmp.Or(a.Rank.order()-b.Rank.order(), s.seen[&a.Match].first-s.seen[&b.Match].first)
+	})
+	return kept
+}
+
+func (s *search) applies(r *rule) bool {
+	seen := s.seen[&r.Match]
+	if seen == nil {
+		return false
+	}
+	for group, re := range r.except {
+		if value, ok := seen.values[group]; ok && re.MatchString(value) {
+			return false
+		}
+	}
+	shown := func(fact string) bool { return s.seen[s.catalogue.Facts[fact]] != nil }
+	missing := func(fact string) bool { return !shown(fact) }
+	return !slices.ContainsFunc(r.With, missing) && !slices.ContainsFunc(r.Without, shown)
+}
+
+// supersedes reports whether one rule leaves nothing for another to say: it hides it by name, or it knows the very
+// lines that a general rule matched.
+func (s *search) supersedes(r, other *rule) bool {
+	if slices.Contains(r.Hides, other.ID) {
+		return true
+	}
+	a, b := s.seen[&r.Match], s.seen[&other.Match]
+	return other.Rank == rankGeneral && r.Rank.order() < rankGeneral.order() && a.first <= b.last && b.first <= a.last
+}

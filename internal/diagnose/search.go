@@ -1,0 +1,94 @@
+package diagnose
+
+import (
+	"io"
+	"strings"
+)
+
+// maxEvidence is the most lines of evidence for one finding.
+const maxEvidence = 5
+
+// search is the state of one pass over a log.
+type search struct {
+	catalogue *catalogue
+	window    window
+	// searched counts the lines of the window that are done.
+	searched int
+	// seen has the first sighting of each clue. Later ones are not looked for, so a flood of one error costs little.
+	seen   map[*clue]*sighting
+	errors firstErrors
+}
+
+// sighting is where a log shows a clue.
+type sighting struct {
+	first, last int // lines, counted over the whole log
+	values      map[string]string
+	evidence    string
+	pattern     *pattern
+}
+
+func newSearch(c *catalogue) *search {
+	return &search{catalogue: c, window: newWindow(), seen: map[*clue]*sighting{}}
+}
+
+func (s *search) read(r io.Reader) error {
+	var checks checkFilter
+	var plain []byte
+	err := eachLine(r, func(raw []byte) {
+		plain = appendPlain(plain[:0], raw)
+		line := trimPrefixes(plain)
+		if indentOf(line) == len(line) || checks.drops(line) {
+			return
+		}
+		s.window.add(line)
+		if len(s.window.shown) >= windowBytes {
+			s.searchTo(len(s.window.starts) - margin)
+			s.window.keepLast(2 * margin)
+			s.searched = margin
+		}
+	})
+	if len(s.window.starts) > 0 {
+		s.searchTo(len(s.window.starts))
+	}
+	return err
+}
+
+// searchTo looks for clues in the window's new lines before the given one.
+func (s *search) searchTo(line int) {
+	w := &s.window
+	from := w.offset(s.searched)
+	if w.dropped == 0 {
+		from = 0 // an anchor may start with the newline before the first line
+	}
+	s.catalogue.prefilter.each(w.folded, from, w.offset(line), func(a *anchor, at int) {
+		if a.clue == &s.catalogue.Errors {
+			s.errors.consider(s.catalogue, w, a.pattern, at)
+		} else if s.seen[a.clue] == nil {
+			s.look(a, at)
+		}
+	})
+}
+
+func (s *search) look(a *anchor, at int) {
+	w := &s.window
+	found, ok := a.pattern.around(w.folded, at)
+	if !ok {
+		return
+	}
+	first, last := w.linesOf(found)
+	s.seen[a.clue] = &sighting{
+		first:    w.dropped + first,
+		last:     w.dropped + last,
+		values:   found.values,
+		evidence: strings.Join(w.excerpt(first, min(last, first+maxEvidence-1), at), "\n"),
+		pattern:  a.pattern,
+	}
+}
+
+// linesOf returns the lines that a match touches, not counting a line break at either end of it.
+func (w *window) linesOf(m match) (first, last int) {
+	if w.folded[m.start] == '\n' {
+		m.start++
+	}
+	return w.lineAt(m.start), w.lineAt(m.end - 1)
+}
