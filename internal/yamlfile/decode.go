@@ -29,7 +29,7 @@ func (d decoder) decode(node *yaml.Node, into reflect.Value, path string) error 
 	if isNull(node) {
 		return nil
 	}
-	if _, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if _, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok && !isLongForm(node, into) {
 		return d.decodeScalar(node, into, path)
 	}
 	switch into.Kind() {
@@ -44,6 +44,14 @@ func (d decoder) decode(node *yaml.Node, into reflect.Value, path string) error 
 		return d.decodeStruct(node, into, path)
 	}
 	return d.decodeScalar(node, into, path)
+}
+
+// isLongForm reports whether node spells out a slice or struct that also has a short form as text.
+func isLongForm(node *yaml.Node, of reflect.Value) bool {
+	if node.Kind == yaml.ScalarNode {
+		return false
+	}
+	return of.Kind() == reflect.Slice || of.Kind() == reflect.Struct && len(fields(of)) > 0
 }
 
 // checkNode refuses what YAML accepts but reads as something other than what was meant.

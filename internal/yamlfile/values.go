@@ -16,8 +16,6 @@ type At[T any] struct {
 	Line int
 	// Null is set for null, ~ or nothing after the colon.
 	Null bool
-	// Scalar is set when the file has one piece of text here, which tells "a b" from ["a b"].
-	Scalar bool
 }
 
 // Given reports whether the file has a value other than null here.
@@ -40,7 +38,6 @@ type selfDecoder interface {
 
 func (a *At[T]) decodeNode(d decoder, node *yaml.Node, path string) error {
 	a.Line, a.Null = node.Line, isNull(node)
-	a.Scalar = node.Kind == yaml.ScalarNode && !a.Null
 	return d.decode(node, reflect.ValueOf(&a.Value).Elem(), path)
 }
 

@@ -2,6 +2,7 @@
 //
 // It fills structs by their `yaml` tags (",inline" and "-" included), maps with text keys, slices, pointers, text,
 // booleans, whole numbers and encoding.TextUnmarshalers. Text is kept as typed, so ON, 1.10 and 010 stay what they are.
+// A slice or struct that is a TextUnmarshaler has two forms, and only text goes to the method.
 // Any list may be written as its only item. Keys that start with "x-" are skipped in structs, to give anchors a home.
 // Every failure is a *problem.Error of kind problem.Usage.
 package yamlfile

@@ -74,8 +74,8 @@ func TestScalarsStayAsTyped(t *testing.T) {
 func TestMergeKeysKeepOrderAndLines(t *testing.T) {
 	got := decodeSample(t, "x-a: &a {A: 1, B: 1}\nx-b: &b {A: 2, C: 2}\nenv: *b\ndefines:\n  B: null\n  <<: [*a, *b]\n")
 	want := Map[At[string]]{
-		{"A", 1, At[string]{Value: "1", Line: 1, Scalar: true}},
-		{"C", 2, At[string]{Value: "2", Line: 2, Scalar: true}},
+		{"A", 1, At[string]{Value: "1", Line: 1}},
+		{"C", 2, At[string]{Value: "2", Line: 2}},
 		{"B", 5, At[string]{Line: 5, Null: true}},
 	}
 	if !reflect.DeepEqual(got.Defines, want) || got.Env["C"] != "2" {

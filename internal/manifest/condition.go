@@ -1,0 +1,58 @@
+package manifest
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// namePattern is a name or a glob, in any case. A leading ! negates it.
+type namePattern string
+
+func (p *namePattern) UnmarshalText(text []byte) error {
+	*p = namePattern(foldName(string(text)))
+	if _, err := path.Match(string(*p), ""); err != nil || len(text) == 0 || strings.ContainsAny(string(text), "<>=, ") {
+		return invalid("%q is not a name or a glob", text).WithFix(`write it like ubuntu, "avx512*" or "!Debug"`)
+	}
+	return nil
+}
+
+// foldName lets sse4.2 match the kernel's sse4_2.
+func foldName(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "_") }
+
+// matchNames reports whether facts hold enough of the plain patterns (all, or one) and none of the negated.
+func matchNames(patterns []namePattern, facts []string, needAll bool) bool {
+	listed, found := 0, 0
+	for _, p := range patterns {
+		pattern, negated := strings.CutPrefix(string(p), "!")
+		present := slices.ContainsFunc(facts, func(fact string) bool {
+			ok, _ := path.Match(pattern, foldName(fact))
+			return ok
+		})
+		switch {
+		case negated && present:
+			return false
+		case present:
+			listed, found = listed+1, found+1
+		case !negated:
+			listed++
+		}
+	}
+	return found == listed || !needAll && found > 0
+}
+
+func (c condition) isEmpty() bool {
+	return len(c.Arch)+len(c.SDK)+len(c.OS)+len(c.BuildType)+len(c.CPU) == 0
+}
+
+// holds reports whether c is true for the machine in s and at least one of archs.
+func (c condition) holds(s Situation, archs []gpu.Arch) bool {
+	return (len(c.Arch) == 0 || slices.ContainsFunc(archs, c.Arch.match)) &&
+		(len(c.SDK) == 0 || slices.ContainsFunc(c.SDK, func(r versionRange) bool { return r.allows(s.SDK) })) &&
+		matchNames(c.OS, s.OS, false) &&
+		matchNames(c.BuildType, []string{s.BuildType}, false) &&
+		// A rule on CPU features switches instructions on, so it needs every one of them.
+		matchNames(c.CPU, s.CPU, true)
+}
