@@ -1,0 +1,132 @@
+package devicecode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// Verdict says whether a file's kernels run on a card.
+type Verdict struct {
+	// Runs means that every unit that counts has code for the card.
+	Runs bool
+	// Partial means that some have and some have not: the file fails only if it launches a kernel of the others.
+	Partial bool
+	// Reason is for the user, whatever the answer.
+	Reason string
+}
+
+// Check says whether the kernels run on card. driverMaxSDK is the newest CUDA release that the driver supports,
+// such as "13.0", or "" if that is unknown. Empty units and those of the other vendor do not count.
+// An object or static library is judged by what it gives once it is linked.
+func (c Contents) Check(card gpu.Arch, driverMaxSDK string) Verdict {
+	if card.Backend() == gpu.CUDA {
+		card = card.Processor()
+	}
+	m := machine{card, parseRelease(driverMaxSDK)}
+	var loaded, failing []Unit
+	var weakest match
+	counted := 0
+	for _, unit := range c.Units {
+		if unit.Empty || unit.superseded {
+			continue
+		}
+		loaded = append(loaded, unit)
+		if !slices.ContainsFunc(unit.Code, func(code gpu.Code) bool { return code.Backend == card.Backend() }) {
+			continue
+		}
+		counted++
+		switch found := m.match(unit); {
+		case found.fit == noFit:
+			failing = append(failing, unit)
+		case weakest.fit == noFit || found.fit < weakest.fit:
+			weakest = found
+		}
+	}
+	switch {
+	case len(c.Units) == 0:
+		return Verdict{Reason: "it holds no GPU code"}
+	case len(loaded) == 0:
+		return Verdict{Reason: "its GPU code holds no kernel"}
+	case counted == 0:
+		return Verdict{Reason: otherVendor(loaded, card)}
+	case len(failing) == 0:
+		return Verdict{Runs: true, Reason: weakest.reason(card)}
+	case len(failing) == counted:
+		return Verdict{Reason: m.whyNot(failing)}
+	}
+	verb := "have"
+	if len(failing) == 1 {
+		verb = "has"
+	}
+	reason := fmt.Sprintf("%d of %d GPU source files %s no code for %s: %s", len(failing), counted, verb, card, m.whyNot(failing))
+	return Verdict{Partial: true, Reason: reason}
+}
+
+type machine struct {
+	card   gpu.Arch
+	driver release
+}
+
+// fit ranks the ways in which code can reach a card.
+type fit int
+
+const (
+	noFit fit = iota
+	afterDeviceLink
+	compiledAtLoad
+	native
+)
+
+type match struct {
+	code gpu.Code
+	fit  fit
+}
+
+// match picks the code of a unit that the card would use.
+func (m machine) match(unit Unit) match {
+	var best match
+	for _, code := range unit.Code {
+		found := match{code, m.fit(unit, code)}
+		if found.fit > best.fit || found.fit == best.fit && code.Arch.Number() > best.code.Arch.Number() {
+			best = found
+		}
+	}
+	if best.fit != noFit {
+		return best
+	}
+	// The driver can repeat a device link for another card, from SASS or PTX but not from LTO code.
+	for i, input := range unit.linkedFrom {
+		input.Relocatable = false
+		if found := m.match(input); i == 0 || found.fit < best.fit {
+			best = found
+		}
+	}
+	return best
+}
+
+func (m machine) fit(unit Unit, code gpu.Code) fit {
+	switch {
+	case code.Kind == gpu.LTO && unit.Relocatable && onceLinked(code).RunsOn(m.card):
+		return afterDeviceLink
+	case !code.RunsOn(m.card), code.Kind == gpu.PTX && m.driverTooOld(unit):
+		return noFit
+	case code.Kind == gpu.PTX, code.Kind == gpu.SPIRV:
+		return compiledAtLoad
+	}
+	return native
+}
+
+func (m machine) driverTooOld(unit Unit) bool {
+	return m.driver != release{} && m.driver.before(unit.ptxNeeds)
+}
+
+// onceLinked is the machine code that a device link makes of intermediate code.
+func onceLinked(code gpu.Code) gpu.Code {
+	code.Kind = gpu.CodeObject
+	if code.Backend == gpu.CUDA {
+		code.Kind = gpu.SASS
+	}
+	return code
+}

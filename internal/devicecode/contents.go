@@ -1,0 +1,62 @@
+// Package devicecode reads the GPU code inside a binary and says whether it runs on a card.
+// It reads tables and headers only, so its cost follows the number of source files and not the binary's size.
+package devicecode
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// Contents is the GPU code of one file.
+type Contents struct {
+	Units []Unit
+}
+
+// Unit is one fatbin container or offload bundle: roughly one source file, compiled for each architecture.
+type Unit struct {
+	Code []gpu.Code
+	// Empty means that the unit surely holds no function and no variable, so that it is never loaded.
+	// nvcc makes one for a source file without kernels, and one for its default architecture whenever it links.
+	Empty bool
+	// Relocatable code is the input of a device link (-rdc=true, -fgpu-rdc).
+	Relocatable bool
+
+	ptxNeeds     release // the oldest driver that can compile the unit's PTX
+	linkedFrom   []Unit  // for the result of a device link, its inputs
+	superseded   bool    // the input of a device link whose result is in the same file
+	missingKpack string  // where the code should be and is not
+}
+
+// Code lists the distinct code of all units, empty ones included, in order. It is never nil.
+func (c Contents) Code() []gpu.Code {
+	return distinctCode(c.Units)
+}
+
+// HasKernels is false for a file with no GPU code or only empty units. When unsure it is true.
+func (c Contents) HasKernels() bool {
+	return slices.ContainsFunc(c.Units, func(u Unit) bool { return !u.Empty })
+}
+
+func distinctCode(units []Unit) []gpu.Code {
+	seen := map[gpu.Code]bool{}
+	all := []gpu.Code{}
+	for _, unit := range units {
+		for _, code := range unit.Code {
+			if !seen[code] {
+				seen[code] = true
+				all = append(all, code)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b gpu.Code) int {
+		return cmp.Or(
+			cmp.Compare(a.Backend, b.Backend),
+			cmp.Compare(a.Arch.Number(), b.Arch.Number()),
+			cmp.Compare(a.Arch, b.Arch),
+			cmp.Compare(b.Kind, a.Kind), // SASS, then PTX, then LTO
+		)
+	})
+	return all
+}
