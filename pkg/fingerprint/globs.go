@@ -1,0 +1,66 @@
+package fingerprint
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// globs are the patterns of Spec.Include or Spec.Exclude.
+type globs []glob
+
+type glob struct {
+	pattern    string
+	anyDepth   bool
+	folderOnly bool
+}
+
+func parseGlobs(patterns []string) (globs, error) {
+	var all globs
+	for _, typed := range patterns {
+		pattern, folderOnly := strings.CutSuffix(typed, "/")
+		g := glob{strings.TrimPrefix(path.Clean(pattern), "/"), !strings.Contains(pattern, "/"), folderOnly}
+		if pattern == "" || !doublestar.ValidatePattern(g.pattern) {
+			return nil, fmt.Errorf("%q is not a valid file pattern: write one like docs/** or *.md, with every [ and { closed", typed)
+		}
+		if g.pattern == ".." || strings.HasPrefix(g.pattern, "../") {
+			return nil, fmt.Errorf("the file pattern %q leaves the project folder: patterns match only below it", typed)
+		}
+		all = append(all, g)
+	}
+	return all, nil
+}
+
+func (all globs) match(key string, isFolder bool) bool {
+	return slices.ContainsFunc(all, func(g glob) bool {
+		subject := key
+		if g.anyDepth {
+			subject = path.Base(key)
+		}
+		return (isFolder || !g.folderOnly) && doublestar.MatchUnvalidated(g.pattern, subject)
+	})
+}
+
+// mayMatchBelow reports whether a folder that is otherwise left out is worth entering.
+func (all globs) mayMatchBelow(key string) bool {
+	return slices.ContainsFunc(all, func(g glob) bool {
+		if g.anyDepth {
+			return true
+		}
+		parts := strings.Split(g.pattern, "/")
+		names := strings.Split(key, "/")
+		for i, name := range names[:min(len(names), len(parts))] {
+			// A part that is invalid alone opens a brace that holds a slash.
+			if parts[i] == "**" || !doublestar.ValidatePattern(parts[i]) {
+				return true
+			}
+			if !doublestar.MatchUnvalidated(parts[i], name) {
+				return false
+			}
+		}
+		return len(parts) > len(names)
+	})
+}

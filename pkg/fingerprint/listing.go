@@ -1,0 +1,135 @@
+package fingerprint
+
+import (
+	"encoding/binary"
+	"iter"
+)
+
+// listing is a folder's entries, sorted by name, in the form that they have on disk.
+// So loading decodes nothing, and snapshots share the listing of a folder that has not changed.
+//
+// An entry is a head of fixed size, then the name and the link's text.
+type listing string
+
+// Offsets in an entry's head.
+const (
+	atNameLength = 0
+	atLinkLength = 4
+	atKind       = 8
+	atTreatment  = 9
+	atReach      = 10
+	atFlags      = 11
+	atStamp      = 12
+	atSum        = atStamp + stampSize
+	headSize     = atSum + len(digest{})
+
+	stampSize = 32
+)
+
+const (
+	flagTrusted = 1 << iota
+	flagExecutable
+	flagBinary
+)
+
+func appendEntry(b []byte, e *entry) []byte {
+	b = binary.LittleEndian.AppendUint32(b, uint32(len(e.name)))
+	b = binary.LittleEndian.AppendUint32(b, uint32(len(e.link)))
+	b = append(b, byte(e.kind), byte(e.treatment), byte(e.reach), flag(e.trusted, flagTrusted)|flag(e.executable, flagExecutable)|flag(e.binary, flagBinary))
+	b = append(appendStamp(b, e.stamp), e.sum[:]...)
+	return append(append(b, e.name...), e.link...)
+}
+
+func flag(set bool, bit byte) byte {
+	if set {
+		return bit
+	}
+	return 0
+}
+
+func appendStamp(b []byte, s stamp) []byte {
+	for _, n := range [...]uint64{uint64(s.size), uint64(s.mtime), uint64(s.ctime), s.inode} {
+		b = binary.LittleEndian.AppendUint64(b, n)
+	}
+	return b
+}
+
+func stampAt(s string) stamp {
+	return stamp{int64(uint64At(s)), int64(uint64At(s[8:])), int64(uint64At(s[16:])), uint64At(s[24:])}
+}
+
+func uint32At(s string) uint32 { return binary.LittleEndian.Uint32([]byte(s[:4])) }
+func uint64At(s string) uint64 { return binary.LittleEndian.Uint64([]byte(s[:8])) }
+
+// firstSize returns the size of the first entry.
+func (l listing) firstSize() int {
+	return headSize + int(uint32At(string(l[atNameLength:]))) + int(uint32At(string(l[atLinkLength:])))
+}
+
+func (l listing) firstName() string {
+	return string(l[headSize : headSize+int(uint32At(string(l[atNameLength:])))])
+}
+
+// next decodes the first entry into e and returns the rest.
+func (l listing) next(e *entry) listing {
+	size := l.firstSize()
+	e.name = l.firstName()
+	e.link = string(l[headSize+len(e.name) : size])
+	e.kind, e.treatment, e.reach = kind(l[atKind]), treatment(l[atTreatment]), reach(l[atReach])
+	e.trusted, e.executable = l[atFlags]&flagTrusted != 0, l[atFlags]&flagExecutable != 0
+	e.binary = l[atFlags]&flagBinary != 0
+	e.stamp = stampAt(string(l[atStamp:]))
+	copy(e.sum[:], l[atSum:headSize])
+	return l[size:]
+}
+
+func (l listing) wellFormed() bool {
+	for len(l) >= headSize && l.firstSize() >= headSize && l.firstSize() <= len(l) {
+		l = l[l.firstSize():]
+	}
+	return l == ""
+}
+
+// enterable yields each folder, or link to one, that the walk may enter.
+func (l listing) enterable() iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		for ; l != ""; l = l[l.firstSize():] {
+			if kind(l[atKind]) != kindFolder || reach(l[atReach]) == reachNothing {
+				continue
+			}
+			var e entry
+			if l.next(&e); !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// seek drops the entries before name and returns name's entry, or an empty one.
+// Looking names up in their order thus takes one pass.
+func (l *listing) seek(name string) (e entry) {
+	for *l != "" && l.firstName() < name {
+		*l = (*l)[l.firstSize():]
+	}
+	if *l != "" && l.firstName() == name {
+		l.next(&e)
+	}
+	return e
+}
+
+// batchSize is how many stats are worth handing to another core.
+const batchSize = 128
+
+// batches cuts the listing into pieces of work. An entry that has to be read ends its piece.
+func (l listing) batches() []listing {
+	var pieces []listing
+	for end, count := 0, 1; l != ""; count++ {
+		needsReading := l[end+atFlags]&flagTrusted == 0 && kind(l[end+atKind]) != kindFolder
+		end += l[end:].firstSize()
+		if end == len(l) || count == batchSize || needsReading {
+			pieces = append(pieces, l[:end])
+			l, end, count = l[end:], 0, 0
+		}
+	}
+	return pieces
+}

@@ -1,0 +1,47 @@
+package fingerprint
+
+import (
+	"path"
+	"strings"
+)
+
+// examineNamed records Spec.Files, which are sorted by folder.
+func (s *scan) examineNamed() folders {
+	var named folders
+	var groups [][]string
+	for keys := s.spec.Files; len(keys) > 0; {
+		prefix, _ := path.Split(keys[0])
+		n := 1
+		for n < len(keys) && strings.HasPrefix(keys[n], prefix) && !strings.Contains(keys[n][len(prefix):], "/") {
+			n++
+		}
+		named = append(named, folder{prefix: prefix})
+		groups = append(groups, keys[:n])
+		keys = keys[n:]
+	}
+	s.crew.each(len(named), func(i int) { named[i].listing = s.examineGroup(named[i].prefix, groups[i]) })
+	return named
+}
+
+// examineGroup examines the named files of one folder. Most of what a build reads is in the walk
+// already, and needs neither a second stat nor a second entry.
+func (s *scan) examineGroup(prefix string, keys []string) listing {
+	walked := s.walked.find(prefix).listing
+	oldNamed, oldWalked := s.cache.named.find(prefix).listing, s.cache.walked.find(prefix).listing
+	var encoded []byte
+	for _, key := range keys {
+		name := key[len(prefix):]
+		if walked.seek(name).kind == kindFile {
+			continue
+		}
+		e := recall(name, &oldNamed, &oldWalked)
+		e.treatment, e.reach = track, reachNothing
+		encoded = appendEntry(encoded, &e)
+	}
+	if encoded == nil {
+		return ""
+	}
+	d := openDir(pathOf(s.spec.Root, prefix))
+	defer d.close()
+	return s.examineAll(d, listing(encoded))
+}

@@ -1,0 +1,88 @@
+package fingerprint
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// A saved snapshot is the magic, the version, the body and a CRC-32 of all three.
+// Every version keeps that frame, so that a newer file can be told from a damaged one.
+const (
+	magic         = "gpusetup fingerprint\n"
+	formatVersion = 1
+)
+
+// Save writes the snapshot to path, whose folder must exist. A reader finds the old file or the new, never a part.
+func (s *Snapshot) Save(path string) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("cannot save the fingerprint %s: %w", path, err)
+		}
+	}()
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+	if err != nil {
+		return err
+	}
+	// Others may start the engine. Some file systems have no modes to set.
+	_ = file.Chmod(0o644)
+	if err = errors.Join(s.encode(file), file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}
+
+func (s *Snapshot) encode(w io.Writer) error {
+	checksum := crc32.NewIEEE()
+	e := encoder{bufio.NewWriterSize(io.MultiWriter(w, checksum), 64<<10)}
+	e.bytes([]byte(magic))
+	e.number(formatVersion)
+	e.text(s.spec.Root)
+	for _, list := range [...][]string{s.spec.Include, s.spec.Exclude, s.spec.Skip, s.spec.Files, s.invalid} {
+		e.number(len(list))
+		for _, item := range list {
+			e.text(item)
+		}
+	}
+	for _, all := range [...]folders{s.walked, s.named} {
+		e.number(len(all))
+		for _, f := range all {
+			e.text(f.prefix)
+			e.text(string(f.listing))
+			e.bytes(append(appendStamp(e.out.AvailableBuffer(), f.stamp), flag(f.trusted, flagTrusted), byte(f.marks)))
+			e.bytes(f.rules[:])
+		}
+	}
+	e.number(len(s.ruleFiles))
+	for _, f := range s.ruleFiles {
+		e.text(f.path)
+		e.text(f.text)
+		e.bytes(appendStamp(e.out.AvailableBuffer(), f.stamp))
+	}
+	if err := e.out.Flush(); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.LittleEndian, checksum.Sum32())
+}
+
+// encoder drops errors, since its writer keeps the first one for Flush.
+type encoder struct{ out *bufio.Writer }
+
+func (e encoder) bytes(b []byte) { _, _ = e.out.Write(b) }
+
+func (e encoder) number(n int) {
+	e.bytes(binary.LittleEndian.AppendUint32(e.out.AvailableBuffer(), uint32(n)))
+}
+
+func (e encoder) text(s string) {
+	e.number(len(s))
+	_, _ = e.out.WriteString(s)
+}

@@ -1,0 +1,87 @@
+package fingerprint
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Spec says which files a snapshot covers.
+type Spec struct {
+	// Root is the project's folder.
+	Root string
+	// Include adds files that would be left out as ignored, excluded or data; Exclude leaves files out.
+	// Both hold doublestar globs relative to Root. As in an ignore file, a pattern with no slash
+	// matches at any depth, and one that matches a folder covers all that is in it.
+	Include, Exclude []string
+	// Skip lists folders that are never entered, absolute or relative to Root.
+	Skip []string
+	// Files are tracked whatever their kind or place, absolute or relative to Root.
+	// Links are followed. A missing file may be listed: its appearance is a change.
+	Files []string
+}
+
+// normalized returns a copy with an absolute Root, keys for paths, and Files in the order of folders.
+func (s Spec) normalized() (Spec, error) {
+	if s.Root == "" {
+		return Spec{}, errors.New("no project folder to fingerprint: set Spec.Root")
+	}
+	root, err := filepath.Abs(s.Root)
+	if err != nil {
+		return Spec{}, err
+	}
+	keys := func(paths []string) []string {
+		paths = slices.Clone(paths)
+		for i := range paths {
+			paths[i] = keyOf(root, paths[i])
+		}
+		slices.SortFunc(paths, byFolder)
+		return slices.Compact(paths)
+	}
+	return Spec{root, slices.Clone(s.Include), slices.Clone(s.Exclude), keys(s.Skip), keys(s.Files)}, nil
+}
+
+func byFolder(a, b string) int {
+	prefixA, nameA := path.Split(a)
+	prefixB, nameB := path.Split(b)
+	return cmp.Or(strings.Compare(prefixA, prefixB), strings.Compare(nameA, nameB))
+}
+
+// keyOf returns the key of a path that is absolute or relative to root.
+func keyOf(root, file string) string {
+	file = filepath.Clean(file)
+	if !filepath.IsAbs(file) {
+		if file != "." && !strings.HasPrefix(file, "..") {
+			return filepath.ToSlash(file)
+		}
+		file = filepath.Join(root, file)
+	}
+	if file != root && within(file, root) {
+		file = strings.TrimPrefix(file[len(root):], separator)
+	}
+	return filepath.ToSlash(file)
+}
+
+// pathOf returns the absolute path of a key.
+func pathOf(root, key string) string {
+	if filepath.IsAbs(key) {
+		return filepath.Clean(key)
+	}
+	return filepath.Join(root, key)
+}
+
+const separator = string(filepath.Separator)
+
+// within reports whether the clean path is dir or lies below it.
+func within(file, dir string) bool {
+	rest, ok := strings.CutPrefix(file, dir)
+	return ok && (rest == "" || strings.HasPrefix(rest, separator) || strings.HasSuffix(dir, separator))
+}
+
+// child is filepath.Join for a clean folder and a plain name, without the cost of cleaning.
+func child(dir, name string) string {
+	return strings.TrimSuffix(dir, separator) + separator + name
+}
