@@ -35,12 +35,12 @@ const (
 func appendEntry(b []byte, e *entry) []byte {
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(e.name)))
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(e.link)))
-	b = append(b, byte(e.kind), byte(e.treatment), byte(e.reach), flag(e.trusted, flagTrusted)|flag(e.executable, flagExecutable)|flag(e.binary, flagBinary))
+	b = append(b, byte(e.kind), byte(e.treatment), byte(e.reach), bitIf(e.trusted, flagTrusted)|bitIf(e.executable, flagExecutable)|bitIf(e.binary, flagBinary))
 	b = append(appendStamp(b, e.stamp), e.sum[:]...)
 	return append(append(b, e.name...), e.link...)
 }
 
-func flag(set bool, bit byte) byte {
+func bitIf(set bool, bit byte) byte {
 	if set {
 		return bit
 	}

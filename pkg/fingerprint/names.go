@@ -32,7 +32,7 @@ func IsSource(file string) bool {
 		"proto", "fbs", "l", "y", "j2", "jinja", "patch":
 		return true
 	}
-	return false
+	return strings.HasPrefix(name, "makefile.") && !isData(name)
 }
 
 // treatmentOf judges a file by its slash-separated path.

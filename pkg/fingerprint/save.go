@@ -57,7 +57,7 @@ func (s *Snapshot) encode(w io.Writer) error {
 		for _, f := range all {
 			e.text(f.prefix)
 			e.text(string(f.listing))
-			e.bytes(append(appendStamp(e.out.AvailableBuffer(), f.stamp), flag(f.trusted, flagTrusted), byte(f.marks)))
+			e.bytes(append(appendStamp(e.out.AvailableBuffer(), f.stamp), bitIf(f.trusted, flagTrusted), byte(f.marks)))
 			e.bytes(f.rules[:])
 		}
 	}
