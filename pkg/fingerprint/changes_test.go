@@ -95,7 +95,13 @@ func TestCacheFromAnotherSpec(t *testing.T) {
 	p.Include, p.Exclude = nil, []string{"docs"}
 	s = p.step(s, "blob removed", "docs/b.c removed")
 	p.Exclude = nil
-	p.step(s, "docs/b.c added")
+	s = p.step(s, "docs/b.c added")
+
+	p.write("long", strings.Repeat("x", maxUnknownSize+1))
+	p.Include = []string{"long"}
+	s = p.step(s, "long added")
+	p.Include = nil
+	p.step(s, "long removed")
 }
 
 func TestMovedProject(t *testing.T) {

@@ -7,11 +7,17 @@ import (
 
 // examineAll brings a listing's entries up to date. If they are, it returns the same listing.
 func (s *scan) examineAll(d dir, l listing) listing {
-	batches := l.batches()
+	rest := l
+	if len(l) <= batchSize*headSize {
+		if rest = l.firstInDoubt(d); rest == "" {
+			return l // the usual case: a small folder with nothing new
+		}
+	}
+	confirmed, batches := l[:len(l)-len(rest)], rest.batches()
 	updates := make([][]byte, len(batches))
 	s.crew.each(len(batches), func(i int) { updates[i] = s.examineBatch(d, batches[i]) })
 
-	size, changed := 0, false
+	size, changed := len(confirmed), false
 	for i, update := range updates {
 		size += max(len(update), len(batches[i]))
 		changed = changed || update != nil
@@ -21,6 +27,7 @@ func (s *scan) examineAll(d dir, l listing) listing {
 	}
 	var joined strings.Builder
 	joined.Grow(size)
+	joined.WriteString(string(confirmed))
 	for i, update := range updates {
 		if update != nil {
 			joined.Write(update)
@@ -33,19 +40,20 @@ func (s *scan) examineAll(d dir, l listing) listing {
 
 // examineBatch returns the batch brought up to date, or nil if it is.
 func (s *scan) examineBatch(d dir, batch listing) (update []byte) {
-	var old entry
-	for rest := batch; rest != ""; {
-		done := batch[:len(batch)-len(rest)]
+	copied := 0
+	for rest := batch.firstInDoubt(d); rest != ""; rest = rest.firstInDoubt(d) {
+		var old entry
+		start := len(batch) - len(rest)
 		rest = rest.next(&old)
-		e := s.examine(d, &old)
-		if update == nil && e != old {
-			update = append(make([]byte, 0, len(batch)), done...)
-		}
-		if update != nil {
-			update = appendEntry(update, &e)
+		if e := s.examine(d, &old); e != old {
+			update = appendEntry(append(update, batch[copied:start]...), &e)
+			copied = len(batch) - len(rest)
 		}
 	}
-	return update
+	if update == nil {
+		return nil
+	}
+	return append(update, batch[copied:]...)
 }
 
 // examine finds out what a name is now. It reads the file only if old cannot vouch for it.
@@ -76,7 +84,7 @@ func (s *scan) examine(d dir, old *entry) entry {
 	}
 
 	e.stamp = now.stamp
-	if old.trusted && old.stamp == now.stamp && old.link == e.link && old.vouchesFor(treatment) {
+	if old.trusted && old.stamp == now.stamp && old.link == e.link && (old.kind == kindFile || old.binary && treatment == sniff) {
 		e.kind, e.sum, e.binary, e.trusted = old.kind, old.sum, old.binary, true
 	} else {
 		e.kind, e.sum, e.binary = s.read(d, e.name, now.stamp.size, treatment)
@@ -87,9 +95,4 @@ func (s *scan) examine(d dir, old *entry) entry {
 	}
 	e.executable = now.executable && e.kind == kindFile
 	return e
-}
-
-// vouchesFor reports whether the file was read as far as the treatment needs: data is only sniffed.
-func (e *entry) vouchesFor(t treatment) bool {
-	return e.kind == kindFile || e.binary && t == sniff
 }

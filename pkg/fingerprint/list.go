@@ -81,24 +81,26 @@ func (s *scan) list(d dir, at place) (folder, *scope, error) {
 		if treatment == leaveOut && reach == reachNothing {
 			continue
 		}
-		e := recall(n.Name(), &old.listing, &named)
-		e.treatment, e.reach = treatment, reach
+		e := recall(entry{name: n.Name(), treatment: treatment, reach: reach}, &old.listing, &named)
 		encoded = appendEntry(encoded, &e)
 	}
 	f.listing = listing(encoded)
 	return f, inner, nil
 }
 
-// recall returns what either of two cached listings knows of name.
-func recall(name string, first, second *listing) entry {
-	e := first.seek(name)
-	if e.kind != kindFile {
-		if other := second.seek(name); other.kind == kindFile {
-			e = other
+// recall fills in a blank entry from either of two cached listings, if one has read the file
+// and would have come to the same verdict under the blank's treatment.
+func recall(blank entry, first, second *listing) entry {
+	for _, cached := range [...]*listing{first, second} {
+		e := cached.seek(blank.name)
+		sameVerdict := e.treatment == blank.treatment && (e.kind == kindFile || e.kind == kindData) ||
+			e.kind == kindFile && (blank.treatment == track || blank.treatment == sniff && !e.binary && e.stamp.size <= maxUnknownSize)
+		if sameVerdict {
+			e.treatment, e.reach = blank.treatment, blank.reach
+			return e
 		}
 	}
-	e.name = name
-	return e
+	return blank
 }
 
 // admit applies the rules to a name. A link gets both answers, since its target can change unseen.

@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"encoding/binary"
 	"iter"
+	"strings"
 )
 
 // listing is a folder's entries, sorted by name, in the form that they have on disk.
@@ -105,16 +106,42 @@ func (l listing) enterable() iter.Seq[entry] {
 	}
 }
 
-// seek drops the entries before name and returns name's entry, or an empty one.
+// skipTo drops the entries before name, and reports whether name's is next.
 // Looking names up in their order thus takes one pass.
-func (l *listing) seek(name string) (e entry) {
-	for *l != "" && l.firstName() < name {
-		*l = (*l)[l.firstSize():]
+func (l *listing) skipTo(name string) bool {
+	for ; *l != ""; *l = (*l)[l.firstSize():] {
+		if order := strings.Compare(l.firstName(), name); order >= 0 {
+			return order == 0
+		}
 	}
-	if *l != "" && l.firstName() == name {
+	return false
+}
+
+// seek skips to name and returns its entry, or an empty one.
+func (l *listing) seek(name string) (e entry) {
+	if l.skipTo(name) {
 		l.next(&e)
 	}
 	return e
+}
+
+// firstInDoubt drops the leading entries that are plainly as they were. An unchanged tree spends
+// its time here, so nothing is decoded.
+func (l listing) firstInDoubt(d dir) listing {
+	for ; l != "" && uint32At(string(l[atLinkLength:])) == 0; l = l[l.firstSize():] {
+		switch k := kind(l[atKind]); {
+		case k == kindFolder && reach(l[atReach]) != reachNothing:
+			// It cannot cease to be a folder while the stamp of the one that holds it stays the same.
+		case k != kindFile || l[atFlags]&flagTrusted == 0:
+			return l
+		default:
+			want := status{stampAt(string(l[atStamp:])), kindFile, l[atFlags]&flagExecutable != 0}
+			if d.stat(l.firstName(), false) != want {
+				return l
+			}
+		}
+	}
+	return l
 }
 
 // batchSize is how many stats are worth handing to another core.

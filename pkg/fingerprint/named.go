@@ -31,11 +31,10 @@ func (s *scan) examineGroup(prefix string, keys []string) listing {
 	var encoded []byte
 	for _, key := range keys {
 		name := key[len(prefix):]
-		if walked.seek(name).kind == kindFile {
+		if walked.skipTo(name) && kind(walked[atKind]) == kindFile {
 			continue
 		}
-		e := recall(name, &oldNamed, &oldWalked)
-		e.treatment, e.reach = track, reachNothing
+		e := recall(entry{name: name, treatment: track}, &oldNamed, &oldWalked)
 		encoded = appendEntry(encoded, &e)
 	}
 	if encoded == nil {

@@ -25,7 +25,8 @@ type Spec struct {
 }
 
 // normalized returns a copy with an absolute Root, keys for paths, and Files in the order of folders.
-func (s Spec) normalized() (Spec, error) {
+// Lists that equal those of known, an earlier result, are taken from it: Files may be very long.
+func (s Spec) normalized(known Spec) (Spec, error) {
 	if s.Root == "" {
 		return Spec{}, errors.New("no project folder to fingerprint: set Spec.Root")
 	}
@@ -33,7 +34,10 @@ func (s Spec) normalized() (Spec, error) {
 	if err != nil {
 		return Spec{}, err
 	}
-	keys := func(paths []string) []string {
+	keys := func(paths, knownKeys []string) []string {
+		if root == known.Root && slices.Equal(paths, knownKeys) {
+			return knownKeys
+		}
 		paths = slices.Clone(paths)
 		for i := range paths {
 			paths[i] = keyOf(root, paths[i])
@@ -41,7 +45,7 @@ func (s Spec) normalized() (Spec, error) {
 		slices.SortFunc(paths, byFolder)
 		return slices.Compact(paths)
 	}
-	return Spec{root, slices.Clone(s.Include), slices.Clone(s.Exclude), keys(s.Skip), keys(s.Files)}, nil
+	return Spec{root, slices.Clone(s.Include), slices.Clone(s.Exclude), keys(s.Skip, known.Skip), keys(s.Files, known.Files)}, nil
 }
 
 func byFolder(a, b string) int {

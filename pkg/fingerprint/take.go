@@ -42,12 +42,12 @@ type scan struct {
 }
 
 func take(ctx context.Context, spec Spec, cache *Snapshot, start time.Time) (*Snapshot, error) {
-	spec, err := spec.normalized()
-	if err != nil {
-		return nil, err
-	}
 	if cache == nil {
 		cache = &Snapshot{}
+	}
+	spec, err := spec.normalized(cache.spec)
+	if err != nil {
+		return nil, err
 	}
 	s := &scan{ctx: ctx, spec: spec, cache: cache, start: start, crew: newCrew(), walked: make(folders, 0, len(cache.walked))}
 	if s.include, err = parseGlobs(spec.Include); err != nil {
