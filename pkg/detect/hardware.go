@@ -39,6 +39,21 @@ type GPU struct {
 	// Unusable says why no program can run on it, such as a missing driver, and Fix says what to do.
 	Unusable string `json:"unusable,omitempty"`
 	Fix      string `json:"fix,omitempty"`
+
+	// MayBeHiddenBy is a setting whose effect on this GPU only the driver knows. The GPU counts as visible.
+	MayBeHiddenBy string `json:"may_be_hidden_by,omitempty"`
+	// OverriddenBy is the setting that changes Arch, and RealArch is what Arch is without it.
+	OverriddenBy string   `json:"overridden_by,omitempty"`
+	RealArch     gpu.Arch `json:"real_arch,omitempty"`
+	// PCI is the card's address, such as "0000:c2:00.0", or "".
+	PCI string `json:"pci,omitempty"`
+	// ComputeUnits is 0 when unknown.
+	ComputeUnits int `json:"compute_units,omitempty"`
+	// Node is an AMD GPU's number among the runtime's nodes, which include the CPUs.
+	Node int `json:"node,omitempty"`
+	// Slices are the UUIDs of a card's MIG devices, and Slice is the one that a mask or a pick names.
+	Slices []string `json:"slices,omitempty"`
+	Slice  string   `json:"slice,omitempty"`
 }
 
 // Driver is a vendor's kernel driver.
@@ -55,4 +70,8 @@ type Hardware struct {
 	Drivers []Driver `json:"drivers"`
 	// Warnings tell of tools that failed or hung.
 	Warnings []string `json:"warnings,omitempty"`
+	// Incomplete is true when a tool hung or was interrupted. Such an answer is not worth keeping.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Windows is true where AMD's runtime ignores the ROCR_ and HSA_ variables.
+	Windows bool `json:"windows,omitempty"`
 }

@@ -7,16 +7,12 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
-	"syscall"
 )
 
-const (
-	// maxFactBytes bounds a read of a system file. A captured tree can hold anything under a known name.
-	maxFactBytes = 64 << 10
-	// maxLinkHops is where Linux, too, calls a chain of links a loop.
-	maxLinkHops = 40
-)
+// maxFactBytes bounds a read of a system file. A captured tree can hold anything under a known name.
+const maxFactBytes = 64 << 10
 
 // liveWindows reports whether h is the Windows machine that this process runs on.
 func (h Host) liveWindows() bool { return h.Root == "" && runtime.GOOS == "windows" }
@@ -27,6 +23,7 @@ func (h Host) confined(name string) string {
 	if h.Root == "" {
 		return name
 	}
+	const mostHops = 40 // as on Linux
 	done, rest := "/", filepath.ToSlash(name)
 	for hops := 0; rest != ""; {
 		var part string
@@ -37,7 +34,7 @@ func (h Host) confined(name string) string {
 			done = next
 			continue
 		}
-		if hops++; hops > maxLinkHops {
+		if hops++; hops > mostHops {
 			return ""
 		}
 		if target = filepath.ToSlash(target); path.IsAbs(target) {
@@ -57,8 +54,7 @@ func (h Host) readFact(name string) (string, error) {
 			return "", fmt.Errorf("%s is not a regular file", name)
 		}
 	}
-	// O_NONBLOCK saves the calls with which the os package would set and clear it.
-	file, err := os.OpenFile(where, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.Open(where)
 	if err != nil {
 		return "", err
 	}
@@ -81,11 +77,13 @@ func (h Host) hasEntry(name string) bool {
 
 // entryNames lists a folder in name order. A folder that cannot be read is empty.
 func (h Host) entryNames(dir string) []string {
-	entries, _ := os.ReadDir(h.confined(dir))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
+	folder, err := os.OpenFile(h.confined(dir), openFolder, 0)
+	if err != nil {
+		return nil
 	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(0)
+	slices.Sort(names)
 	return names
 }
 

@@ -1,0 +1,80 @@
+package detect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+const amdContainerFix = "start the container with --device /dev/kfd --device /dev/dri; outside a container, use a kernel with CONFIG_HSA_AMD"
+
+func (s *gpuSurvey) findAMD(ctx context.Context) {
+	nodes := s.kfdNodes()
+	gpus := s.amdFromKFD(nodes)
+	lacksArch := func(g GPU) bool { return g.Arch == "" && g.Unusable == "" }
+	if len(nodes) == 0 {
+		gpus = s.amdFromTools(ctx)
+	} else if slices.ContainsFunc(gpus, lacksArch) {
+		// The tools list the usable GPUs in the order of their nodes.
+		for i, listed := range s.amdFromTools(ctx) {
+			if i < len(gpus) && lacksArch(gpus[i]) {
+				gpus[i].Arch = listed.Arch
+			}
+		}
+	}
+	known := len(gpus) > 0
+	for _, card := range s.cards {
+		listed := slices.ContainsFunc(gpus, func(g GPU) bool { return g.PCI == card.address })
+		// Beside a card that KFD shows, one that amdgpu holds and KFD omits is another job's.
+		if card.vendor == pciAMD && !listed && (card.driver != "amdgpu" || !known) {
+			gpus = append(gpus, s.amdOnBusAlone(card, len(gpus)))
+		}
+	}
+	for _, g := range gpus {
+		g.Vendor, g.Backend, g.Integrated = "amd", gpu.HIP, g.Integrated || onlyIntegrated(g.Arch)
+		g.Name = cmp.Or(g.Name, "AMD "+cmp.Or(string(g.Arch), "GPU"))
+		s.found.GPUs = append(s.found.GPUs, g)
+	}
+	if version := s.amdgpuVersion(); len(nodes) > 0 && version != "" {
+		s.found.Drivers = append(s.found.Drivers, Driver{Backend: gpu.HIP, Version: version})
+	}
+}
+
+// amdOnBusAlone describes a card that the compute driver does not offer.
+func (h Host) amdOnBusAlone(card pciCard, index int) GPU {
+	g := GPU{Index: index, Arch: amdArchOf(card.device), PCI: card.address}
+	g.Name = cmp.Or(h.amdProductName(card.address, card.device), fmt.Sprintf("AMD GPU %04x:%04x", card.vendor, card.device))
+	g.Unusable, g.Fix = card.driverObstacle("amdgpu", "sudo modprobe amdgpu; a new card can need a newer kernel and firmware")
+	if g.Unusable == "" {
+		g.Unusable, g.Fix = h.deviceObstacle(amdContainerFix, kfdDevice)
+	}
+	if g.Unusable == "" {
+		g.Unusable = "the compute driver, KFD, does not offer it to this process"
+		g.Fix = "in a container or batch job, ask for the GPU; otherwise sudo dmesg | grep -i kfd gives the reason"
+	}
+	return g
+}
+
+// amdgpuVersion is the version of AMD's own module, or else that of the kernel whose module is in use.
+func (h Host) amdgpuVersion() string {
+	return cmp.Or(h.fact("/sys/module/amdgpu/version"), h.fact("/proc/sys/kernel/osrelease"))
+}
+
+// amdProductName looks a card up in libdrm's list, whose lines read "740F, 02, AMD Instinct MI210".
+func (h Host) amdProductName(address string, device uint64) string {
+	revision := h.fact(pciDevicesDir + address + "/revision")
+	if revision == "" {
+		return ""
+	}
+	for line := range strings.Lines(h.fact("/usr/share/libdrm/amdgpu.ids")) {
+		cells := strings.SplitN(line, ",", 3)
+		if len(cells) == 3 && hexNumber(cells[0]) == device && hexNumber(cells[1]) == hexNumber(revision) {
+			return strings.TrimSpace(cells[2])
+		}
+	}
+	return ""
+}
