@@ -63,7 +63,7 @@ func ParseArch(text string) (Arch, error) {
 	prefix, number, variant, form := m[1], m[2]+m[3], m[4], m[5]
 	capability, _ := strconv.Atoi(number)
 	switch {
-	case capability < 30 || capability >= 300:
+	case capability < 30 || capability >= 300, prefix == ptxPrefix && form != "" && form != "-virtual":
 		return "", unknownArch(text)
 	case variant == "a" && capability < 90, variant == "f" && capability < 100:
 		return "", fmt.Errorf("unknown architecture %q: the suffix a starts at sm_90 and f at sm_100", text)
@@ -136,6 +136,9 @@ func (a Arch) Number() int {
 
 // Code lists what a compiler emits when it is asked for a.
 func (a Arch) Code() []Code {
+	if a == "" {
+		return nil
+	}
 	if a.Backend() != CUDA {
 		return []Code{{HIP, a, CodeObject}}
 	}
