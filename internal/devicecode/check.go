@@ -19,7 +19,7 @@ type Verdict struct {
 
 // Check says whether the kernels run on card. driverMaxSDK is the newest CUDA release that the driver supports,
 // such as "13.0", or "" if that is unknown. Empty units and those of the other vendor do not count.
-// An object or static library is judged by what it gives once it is linked.
+// A statically linked cuBLAS counts as one unit. An object or static library is judged by what it gives once it is linked.
 func (c Contents) Check(card gpu.Arch, driverMaxSDK string) Verdict {
 	if card.Backend() == gpu.CUDA {
 		card = card.Processor()
@@ -29,7 +29,7 @@ func (c Contents) Check(card gpu.Arch, driverMaxSDK string) Verdict {
 	var weakest match
 	counted := 0
 	for _, unit := range c.Units {
-		if unit.Empty || unit.superseded {
+		if unit.Empty || unit.represented {
 			continue
 		}
 		loaded = append(loaded, unit)

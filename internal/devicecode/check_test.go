@@ -67,6 +67,34 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestStaticallyLinkedCuBLAS(t *testing.T) {
+	packed := func(archs ...uint32) []byte {
+		var entries [][]byte
+		for _, arch := range archs {
+			entries = append(entries, packedEntryFixture(entrySASS, arch, flagZstd, []byte("kernels"), 1<<20))
+		}
+		return fatbinFixture(entries...)
+	}
+	library, store := pack(packed(75, 80, 90, 120), packed(75), packed(90)), namedData{".cask_resource", []byte{1}}
+	const miss = " has no code for sm_86: the code is for sm_89, and sm_86 is an older card"
+	f := newFolder(t)
+	for _, test := range []struct {
+		fatbins []byte
+		want    Verdict
+	}{
+		{pack(sassFixture(86), library), yes("sm_86 SASS runs on sm_86")},
+		{pack(packed(89), library), partly("1 of 2 GPU source files" + miss)},
+		{pack(sassFixture(86), library, sassFixture(89)), partly("1 of 3 GPU source files" + miss)},
+	} {
+		f.write("engine", elfFixture(namedData{".nv_fatbin", test.fatbins}, store))
+		wantVerdict(t, f.read("engine"), "sm_86", "", test.want)
+	}
+	f.write("engine", elfFixture(namedData{".nv_fatbin", library}))
+	if verdict := f.read("engine").Check("sm_86", ""); !verdict.Partial {
+		t.Errorf("without cuBLAS every unit counts, got %+v", verdict)
+	}
+}
+
 func TestReleaseForPTX(t *testing.T) {
 	for isa, want := range map[[2]int]string{
 		{6, 0}: "9.0", {6, 5}: "10.2", {7, 8}: "11.8", {8, 5}: "12.5", {8, 7}: "12.8", {8, 8}: "12.9", {9, 1}: "13.1",

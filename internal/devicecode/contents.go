@@ -25,7 +25,8 @@ type Unit struct {
 
 	ptxNeeds     release // the oldest driver that can compile the unit's PTX
 	linkedFrom   []Unit  // for the result of a device link, its inputs
-	superseded   bool    // the input of a device link whose result is in the same file
+	represented  bool    // another unit is judged in its place
+	compressed   bool    // every fatbin entry is
 	missingKpack string  // where the code should be and is not
 }
 

@@ -41,7 +41,7 @@ func emptyCubin(cubin elfFile) bool {
 }
 
 func (rd *reader) unpack(entry fatbinEntry) ([]byte, error) {
-	if entry.flags&(flagLZ4|flagZstd) == 0 {
+	if !entry.compressed() {
 		return entry.payload.read(0, entry.payload.size)
 	}
 	packed, err := entry.payload.slice(0, entry.packedSize)

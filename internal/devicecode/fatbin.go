@@ -2,7 +2,6 @@ package devicecode
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
@@ -45,7 +44,7 @@ func (rd *reader) fatbin(r region) (Unit, uint64, error) {
 		return Unit{}, 0, err
 	}
 	length := u16(header[6:]) + entries.size
-	unit := Unit{Empty: true}
+	unit := Unit{Empty: true, compressed: true}
 	for entries.size > 0 {
 		var entry fatbinEntry
 		if entry, entries, err = nextFatbinEntry(entries); err != nil {
@@ -56,6 +55,7 @@ func (rd *reader) fatbin(r region) (Unit, uint64, error) {
 			continue
 		}
 		unit.Code = append(unit.Code, code)
+		unit.compressed = unit.compressed && entry.compressed()
 		unit.Empty = unit.Empty && rd.surelyEmpty(entry)
 		if needs := releaseForPTX(int(entry.major), int(entry.minor)); code.Kind == gpu.PTX && unit.ptxNeeds.before(needs) {
 			unit.ptxNeeds = needs
@@ -92,6 +92,8 @@ func nextFatbinEntry(entries region) (entry fatbinEntry, rest region, err error)
 	}, rest, err
 }
 
+func (e fatbinEntry) compressed() bool { return e.flags&(flagLZ4|flagZstd) != 0 }
+
 func (e fatbinEntry) code() (gpu.Code, bool) {
 	code := gpu.Code{Backend: gpu.CUDA, Arch: gpu.Arch(fmt.Sprintf("sm_%d", e.arch))}
 	switch {
@@ -109,31 +111,4 @@ func (e fatbinEntry) code() (gpu.Code, bool) {
 		code.Kind = gpu.LTO
 	}
 	return code, code.Kind != ""
-}
-
-// pairDeviceLink ties the result of a device link to its inputs, which stay in the binary for the driver to link anew
-// on a card that the result does not fit. Nothing labels the result: it is the first unit of SASS alone whose
-// architectures were all compiled in some input.
-func pairDeviceLink(units []Unit) {
-	var inputs []Unit
-	compiled := map[gpu.Arch]bool{}
-	for _, unit := range units {
-		if unit.Relocatable && !unit.Empty {
-			inputs = append(inputs, unit)
-			for _, code := range unit.Code {
-				compiled[code.Arch] = compiled[code.Arch] || code.Kind != gpu.PTX
-			}
-		}
-	}
-	result := slices.IndexFunc(units, func(u Unit) bool {
-		foreign := func(code gpu.Code) bool { return code.Kind != gpu.SASS || !compiled[code.Arch] }
-		return !u.Relocatable && !u.Empty && !slices.ContainsFunc(u.Code, foreign)
-	})
-	if result < 0 {
-		return
-	}
-	units[result].linkedFrom = inputs
-	for i := range units {
-		units[i].superseded = units[i].Relocatable
-	}
 }

@@ -84,8 +84,8 @@ func fatbinFixture(entries ...[]byte) []byte {
 	return pack(fatbinMagic, uint16(1), uint16(16), uint64(len(body)), body)
 }
 
-func entryFixture(kind uint16, arch uint32, flags uint64, payload []byte) []byte {
-	return packedEntryFixture(kind, arch, flags, payload, 0)
+func entryFixture(kind uint16, arch uint32, payload []byte) []byte {
+	return packedEntryFixture(kind, arch, 0, payload, 0)
 }
 
 func packedEntryFixture(kind uint16, arch uint32, flags uint64, payload []byte, unpackedSize int) []byte {
@@ -94,7 +94,7 @@ func packedEntryFixture(kind uint16, arch uint32, flags uint64, payload []byte, 
 }
 
 func sassFixture(arch uint32) []byte {
-	return fatbinFixture(entryFixture(entrySASS, arch, 0, elfFixture(namedData{".text.fill", []byte{1}})))
+	return fatbinFixture(entryFixture(entrySASS, arch, elfFixture(namedData{".text.fill", []byte{1}})))
 }
 
 // bundleFixture gives each ID the same payload, after an empty host entry.
@@ -126,7 +126,7 @@ func ccobFixture(version, method uint16, plain []byte) []byte {
 	if method == methodZlib {
 		var buffer bytes.Buffer
 		writer, _ := zlib.NewWriterLevel(&buffer, zlib.BestSpeed)
-		writer.Write(plain)
+		_, _ = writer.Write(plain)
 		writer.Close()
 		packed = buffer.Bytes()
 	} else {

@@ -38,10 +38,10 @@ func samples() map[string]struct {
 		"empty.fatbin": {fatbinFixture(
 			packedEntryFixture(entryPTX, 80, flagZstd, zstdFixture(ptx), len(ptx)),
 			packedEntryFixture(entryPTX, 80, flagLZ4, pack("\xf0", uint8(len(ptx)-15), ptx), len(ptx)),
-			entryFixture(entrySASS, 80, 0, elfFixture()),
-			entryFixture(64, 80, 0, []byte("a kind from the future")),
+			entryFixture(entrySASS, 80, elfFixture()),
+			entryFixture(64, 80, []byte("a kind from the future")),
 		), "empty sm_80/sass sm_80/ptx"},
-		"unsure.fatbin": {fatbinFixture(entryFixture(entrySASS, 80, 0, []byte("an unknown packing"))), "sm_80/sass"},
+		"unsure.fatbin": {fatbinFixture(entryFixture(entrySASS, 80, []byte("an unknown packing"))), "sm_80/sass"},
 		"spellings.hipfb": {bundleFixture([]byte("code"),
 			"hip-amdgcn-amd-amdhsa-gfx906", "hip-amdgcn-amd-amdhsa-unknown-gfx942:sramecc+:xnack-", "hipv4-amdgcn-amd-amdhsa--gfx10-3-generic",
 			"hip-spirv64-amd-amdhsa--amdgcnspirv", "openmp-amdgcn-amd-amdhsa--gfx908", "hip-amdgcn-amd-amdhsa--gfx\x1b[2J",
@@ -63,7 +63,7 @@ func TestFormats(t *testing.T) {
 
 func noise(size int) []byte {
 	data := make([]byte, size)
-	rand.NewChaCha8([32]byte{}).Read(data)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	return data
 }
 
@@ -104,7 +104,7 @@ func TestLargeCodeIsNotRead(t *testing.T) {
 	code := noise(16 << 20)
 	bundle := bundleFixture(code, "hipv4-amdgcn-amd-amdhsa--gfx906")
 	for name, s := range map[string]namedData{
-		"fatbin": {".nv_fatbin", fatbinFixture(entryFixture(entrySASS, 90, 0, code))},
+		"fatbin": {".nv_fatbin", fatbinFixture(entryFixture(entrySASS, 90, code))},
 		"plain":  {".hip_fatbin", bundle},
 		"zlib":   {".hip_fatbin", ccobFixture(2, methodZlib, bundle)},
 		"zstd":   {".hip_fatbin", ccobFixture(3, methodZstd, bundle)},

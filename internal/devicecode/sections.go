@@ -65,5 +65,8 @@ func (rd *reader) hostSections(file region, sections []section) ([]Unit, error) 
 		units = append(units, pending)
 	}
 	pairDeviceLink(units)
+	if slices.ContainsFunc(sections, isCuBLASSection) {
+		foldNVIDIALibraries(units)
+	}
 	return units, nil
 }
