@@ -1,0 +1,102 @@
+// Package fsutil holds the file operations that several packages share.
+package fsutil
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// WriteFile replaces path in one step, so that a reader or a crash finds the old content or the new.
+// It creates the folder, and leaves a file alone that already has this content.
+func WriteFile(path string, data []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	temp, err := os.OpenFile(tempName(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+		os.Remove(temp.Name())
+		return err
+	}
+	return rename(temp.Name(), path)
+}
+
+// Symlink makes path a link to target in one step, in place of any link that was there.
+func Symlink(target, path string) error {
+	if old, err := os.Readlink(path); err == nil && old == target {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	temp := tempName(path)
+	if err := os.Symlink(target, temp); err != nil {
+		return err
+	}
+	return rename(temp, path)
+}
+
+// TempSuffix ends the name of a file that is still being written.
+const TempSuffix = ".gpusetup-tmp"
+
+func tempName(path string) string {
+	return path + "." + Token() + TempSuffix
+}
+
+func rename(temp, path string) error {
+	err := os.Rename(temp, path)
+	if err != nil {
+		os.Remove(temp)
+	}
+	return err
+}
+
+// Exists reports whether path leads to a file or folder.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Below returns path relative to dir, if it is dir or lies under it. It looks at the names alone.
+func Below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	if dir == "" || err != nil || rel == ".." || strings.HasPrefix(rel, ".."+string(filepath.Separator)) {
+		return "", false
+	}
+	return rel, true
+}
+
+// Inside reports whether path is one of dirs or lies under one.
+func Inside(path string, dirs ...string) bool {
+	for _, dir := range dirs {
+		if _, ok := Below(dir, path); ok {
+			return true
+		}
+	}
+	return false
+}
+
+// Abs cleans path, and takes a relative one to start at dir.
+func Abs(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Shorten writes path for people: relative to dir if it lies under it.
+func Shorten(dir, path string) string {
+	if rel, ok := Below(dir, path); ok {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}

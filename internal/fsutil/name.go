@@ -1,0 +1,20 @@
+package fsutil
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/zeebo/blake3"
+)
+
+// Token returns a name that no other call will.
+func Token() string {
+	return fmt.Sprintf("%012x", rand.Uint64()>>16)
+}
+
+// Digest returns a short name that stands for parts, in their order.
+func Digest(parts ...string) string {
+	sum := blake3.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,120 @@
+// Package includes finds the headers that a source may include, by reading its text and ignoring every #if.
+//
+// A compiler's depfile is not enough for GPU code: clang writes it from the host pass alone,
+// and a source that fails to compile gets none.
+package includes
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/pkg/cmake"
+)
+
+// Scanner remembers the files that it has read.
+type Scanner struct {
+	skip       func(path string) bool
+	directives map[string][]directive
+	isFile     map[string]bool
+}
+
+type directive struct {
+	// name is "" where a macro gives it.
+	name   string
+	quoted bool
+}
+
+// NewScanner returns a Scanner that stays out of the files for which skip is true.
+func NewScanner(skip func(path string) bool) *Scanner {
+	return &Scanner{skip, map[string][]directive{}, map[string]bool{}}
+}
+
+// Scan lists the source of a command and every header that it may reach.
+// complete is false if a macro names one of them, so that it could be any.
+func (s *Scanner) Scan(command cmake.CompileCommand) (files []string, complete bool) {
+	dirs, forced := searchPath(command)
+	files, complete = append([]string{command.Source}, forced...), true
+	seen := map[string]bool{command.Source: true}
+	for i := 0; i < len(files); i++ {
+		for _, include := range s.read(files[i]) {
+			if include.name == "" {
+				complete = false
+				continue
+			}
+			places := dirs
+			if include.quoted {
+				places = append([]string{filepath.Dir(files[i])}, dirs...)
+			}
+			for _, dir := range places {
+				if header := fsutil.Abs(dir, include.name); !seen[header] && s.wanted(header) {
+					seen[header] = true
+					files = append(files, header)
+				}
+			}
+		}
+	}
+	return files, complete
+}
+
+func searchPath(command cmake.CompileCommand) (dirs, forced []string) {
+	for i, arg := range command.Argv {
+		for _, flag := range []string{"-I", "-isystem", "-iquote", "-idirafter", "-include"} {
+			value, ok := strings.CutPrefix(arg, flag)
+			if ok && value == "" && i+1 < len(command.Argv) {
+				value = command.Argv[i+1]
+			}
+			switch path := fsutil.Abs(command.Dir, strings.TrimPrefix(value, "=")); {
+			case !ok:
+			case flag != "-include":
+				dirs = append(dirs, path)
+			case fsutil.Exists(path):
+				forced = append(forced, path)
+			}
+		}
+	}
+	return dirs, forced
+}
+
+func (s *Scanner) wanted(path string) bool {
+	wanted, known := s.isFile[path]
+	if !known {
+		info, err := os.Stat(path)
+		wanted = err == nil && info.Mode().IsRegular() && !s.skip(path)
+		s.isFile[path] = wanted
+	}
+	return wanted
+}
+
+func (s *Scanner) read(path string) []directive {
+	found, known := s.directives[path]
+	if known {
+		return found
+	}
+	text, _ := os.ReadFile(path)
+	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))) {
+		if include, ok := parse(line); ok {
+			found = append(found, include)
+		}
+	}
+	s.directives[path] = found
+	return found
+}
+
+func parse(line []byte) (directive, bool) {
+	rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("#"))
+	if !ok {
+		return directive{}, false
+	}
+	if rest, ok = bytes.CutPrefix(bytes.TrimSpace(rest), []byte("include")); !ok {
+		return directive{}, false
+	}
+	rest = bytes.TrimSpace(bytes.TrimPrefix(rest, []byte("_next")))
+	if len(rest) == 0 || rest[0] != '"' && rest[0] != '<' {
+		return directive{}, true
+	}
+	end := bytes.IndexAny(rest[1:], `">`)
+	return directive{string(rest[1 : 1+max(end, 0)]), rest[0] == '"'}, true
+}

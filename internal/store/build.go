@@ -1,0 +1,194 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/smoke"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+const (
+	recordName = "build.json"
+	// privateName is the folder in a build that holds what only gpusetup reads.
+	privateName = ".gpusetup"
+)
+
+// Build is a staged or published build.
+type Build struct {
+	record.Record
+	Basis Basis
+}
+
+// Basis is what a build rests on: all that a start needs to judge and run it, with no manifest and no detection.
+type Basis struct {
+	Version int    `json:"version"`
+	Project string `json:"project"`
+	WorkDir string `json:"work_dir"`
+	Order   Order  `json:"request"`
+	// Settings are the manifest, pin and user profiles that existed. Their content is among the inputs.
+	Settings []string `json:"settings"`
+	// Tools are the inputs that make up the SDK and the compilers.
+	Tools []string   `json:"tools"`
+	SDK   detect.SDK `json:"sdk"`
+	CPU   detect.CPU `json:"cpu"`
+	// Backends are those that the project has.
+	Backends []gpu.Backend `json:"backends"`
+	// PassedOver are the visible GPUs that the build left out on purpose.
+	PassedOver []gpu.Arch        `json:"passed_over,omitempty"`
+	Env        map[string]string `json:"env,omitempty"`
+	Tests      []smoke.Test      `json:"tests,omitempty"`
+	// TestedOn and TestedDriver are the GPUs and the driver with which the tests last passed.
+	TestedOn     []gpu.Arch `json:"tested_on,omitempty"`
+	TestedDriver string     `json:"tested_driver,omitempty"`
+	// Idle counts, by pattern, the rebuilds in a row that new files of that pattern caused to no effect.
+	Idle  map[string]int `json:"idle,omitempty"`
+	Files []File         `json:"files"`
+}
+
+// File is a published file as it was when it passed verification.
+type File struct {
+	Name     string      `json:"name"`
+	Size     int64       `json:"size"`
+	Modified int64       `json:"modified"`
+	Mode     fs.FileMode `json:"mode"`
+}
+
+func (s Store) buildsDir() string { return filepath.Join(s.Dir, s.named("builds")) }
+
+// buildIDs lists every build folder, oldest first.
+func (s Store) buildIDs() []string {
+	entries, _ := os.ReadDir(s.buildsDir())
+	var ids []string
+	for _, entry := range entries {
+		if _, err := time.Parse(idLayout, entry.Name()); err == nil {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids
+}
+
+const idLayout = "20060102-150405.000000"
+
+// NewBuild makes an empty folder to stage a build in. Until Save, it is rubbish that Prune removes.
+func (s Store) NewBuild() (*Build, error) {
+	now := time.Now().UTC()
+	id := now.Format(idLayout)
+	build := &Build{
+		Record: record.Record{Version: record.Version, ID: id, Variant: s.Variant, Built: now, Dir: filepath.Join(s.buildsDir(), id)},
+		Basis:  Basis{Version: Version, Project: s.Project},
+	}
+	return build, fsutil.WriteFile(leaseFile(build.Dir), nil)
+}
+
+// Build loads a build. It is nil if the build is missing or its records are damaged.
+func (s Store) Build(id string) (*Build, error) {
+	if id == "" || !filepath.IsLocal(id) {
+		return nil, nil
+	}
+	dir := filepath.Join(s.buildsDir(), id)
+	build := &Build{}
+	if err := Read(filepath.Join(dir, recordName), &build.Record); err != nil {
+		return nil, err
+	}
+	if err := Read(basisFile(dir), &build.Basis); err != nil {
+		return nil, err
+	}
+	if build.ID != id || build.Dir == "" || build.Basis.Version == 0 {
+		return nil, nil
+	}
+	build.moveTo(dir)
+	return build, nil
+}
+
+// moveTo follows a state folder that was moved or copied.
+func (b *Build) moveTo(dir string) {
+	if b.Dir == dir {
+		return
+	}
+	move := strings.NewReplacer(b.Dir, dir).Replace
+	b.Dir, b.Engine = dir, move(b.Engine)
+	for i, library := range b.LibraryDirs {
+		b.LibraryDirs[i] = move(library)
+	}
+	for _, paths := range []map[string]string{b.Targets, b.Basis.Env} {
+		for name, value := range paths {
+			paths[name] = move(value)
+		}
+	}
+	for _, test := range b.Basis.Tests {
+		for i, arg := range test.Argv {
+			test.Argv[i] = move(arg)
+		}
+	}
+}
+
+func basisFile(dir string) string { return filepath.Join(dir, privateName, "basis.json") }
+
+// InputsFile holds the snapshot of the build's sources and tools.
+func (b *Build) InputsFile() string { return filepath.Join(b.Dir, privateName, "inputs") }
+
+// Seal notes the staged files, so that Damage can tell when one changes.
+func (b *Build) Seal() error {
+	b.Basis.Files = nil
+	return filepath.WalkDir(b.Dir, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := fsutil.Below(b.Dir, path)
+		switch {
+		case err != nil:
+			return err
+		case name == privateName:
+			return filepath.SkipDir
+		case name == recordName:
+			return &fs.PathError{Op: "publish", Path: recordName + " is the name of gpusetup's own record", Err: fs.ErrExist}
+		case entry.IsDir():
+			return nil
+		}
+		file, err := statFile(b.Dir, name)
+		b.Basis.Files = append(b.Basis.Files, file)
+		return err
+	})
+}
+
+func statFile(dir, name string) (File, error) {
+	info, err := os.Stat(filepath.Join(dir, name))
+	if err != nil {
+		return File{}, err
+	}
+	return File{name, info.Size(), info.ModTime().UnixNano(), info.Mode() & 0o100}, nil
+}
+
+// Damage says which published file is no longer as it was verified, or is "".
+func (b *Build) Damage() string {
+	for _, file := range b.Basis.Files {
+		if now, err := statFile(b.Dir, file.Name); err != nil {
+			return "published file " + file.Name + " is missing"
+		} else if now != file {
+			return "published file " + file.Name + " was modified"
+		}
+	}
+	return ""
+}
+
+// SameFiles reports whether two builds published the same bytes.
+func (b *Build) SameFiles(other *Build) bool {
+	for _, file := range b.Basis.Files {
+		if !fsutil.SameContent(filepath.Join(b.Dir, file.Name), filepath.Join(other.Dir, file.Name)) {
+			return false
+		}
+	}
+	return len(b.Basis.Files) == len(other.Basis.Files)
+}
+
+// Save writes the build's records.
+func (b *Build) Save() error {
+	if err := Write(basisFile(b.Dir), b.Basis); err != nil {
+		return err
+	}
+	return Write(filepath.Join(b.Dir, recordName), b.Record)
+}

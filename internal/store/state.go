@@ -1,0 +1,101 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Order is a request together with the variables, such as CXXFLAGS, that were part of it.
+type Order struct {
+	record.Request
+	Variables map[string]string `json:"variables,omitempty"`
+}
+
+// State is the one pointer whose replacement publishes a build.
+type State struct {
+	Version int `json:"version"`
+	// Current, Previous and Proven are build ids. Proven is the last build to pass its smoke test.
+	Current  string `json:"current"`
+	Previous string `json:"previous,omitempty"`
+	Proven   string `json:"proven,omitempty"`
+	// Held is set by a rollback: starts use Current as it is, until the next build.
+	Held bool `json:"held,omitempty"`
+	// Order is that of the last explicit build.
+	Order   *Order   `json:"request,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+	// Recovered is set when the pointer was lost, and had to be worked out from the builds.
+	Recovered bool `json:"-"`
+}
+
+// Failure is a failed build that starts need not repeat. Its sources are in Store.FailedInputsFile.
+type Failure struct {
+	// Key stands for the request and the GPUs.
+	Key     string        `json:"key"`
+	Problem problem.Error `json:"problem"`
+	// RetryAt is zero for a failure that only a change can heal.
+	RetryAt  time.Time `json:"retry_at,omitzero"`
+	Attempts int       `json:"attempts"`
+}
+
+func (s Store) stateFile() string { return filepath.Join(s.Dir, s.named("state")+".json") }
+
+// FailedInputsFile holds the snapshot of the sources that State.Failure is about.
+func (s Store) FailedInputsFile() string { return filepath.Join(s.Dir, s.named("failed")+".inputs") }
+
+// State reads the pointer.
+func (s Store) State() (State, error) {
+	var state State
+	if err := Read(s.stateFile(), &state); err != nil || state.Version != 0 {
+		return state, err
+	}
+	for _, id := range s.buildIDs() {
+		if build, _ := s.Build(id); build != nil && build.Smoke != record.Failed {
+			state.Promote(build)
+			state.Recovered = true
+		}
+	}
+	return state, nil
+}
+
+// Promote makes build the current one.
+func (state *State) Promote(build *Build) {
+	if state.Current != build.ID {
+		state.Previous, state.Current = state.Current, build.ID
+	}
+	if build.Smoke == record.Passed {
+		state.Proven = build.ID
+	}
+}
+
+// Save switches the pointer. It needs the lock.
+func (s Store) Save(state State) error {
+	state.Version = Version
+	if err := Write(s.stateFile(), state); err != nil {
+		return err
+	}
+	// A convenience for launchers. Where links need a privilege, they read the pointer.
+	link := filepath.Join(s.Dir, s.named("current"))
+	if state.Current == "" {
+		os.Remove(link)
+	} else {
+		_ = fsutil.Symlink(filepath.Join(s.named("builds"), state.Current), link)
+	}
+	return nil
+}
+
+// Kept lists the builds that the pointer names, the likeliest to start first.
+func (state State) Kept() []string {
+	var ids []string
+	for _, id := range []string{state.Current, state.Previous, state.Proven} {
+		if id != "" && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,80 @@
+// Package record defines what gpusetup is asked to build, and the build.json that it publishes beside an engine.
+package record
+
+import (
+	"time"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// Version is the format of build.json.
+const Version = 1
+
+// Request is what a build is asked for. Empty fields are left to the manifest, the profile and detection.
+type Request struct {
+	Backend gpu.Backend `json:"backend,omitempty"`
+	Archs   []gpu.Arch  `json:"archs,omitempty"`
+	// GPUs picks cards by index or UUID.
+	GPUs []string `json:"gpus,omitempty"`
+	// SDK and HostCompiler are used or refused, never swapped for others.
+	SDK          string `json:"sdk,omitempty"`
+	HostCompiler string `json:"host_compiler,omitempty"`
+	// Profile is a profile's name or file.
+	Profile   string `json:"profile,omitempty"`
+	BuildType string `json:"build_type,omitempty"`
+	// Defines are KEY=VALUE entries: CMake cache entries, or make variables.
+	Defines []string `json:"defines,omitempty"`
+}
+
+// Smoke is the result of a build's smoke tests.
+type Smoke string
+
+// The results.
+const (
+	Passed  Smoke = "passed"
+	Failed  Smoke = "failed"
+	Skipped Smoke = "skipped" // there is no GPU to test on, or no test
+	Pending Smoke = "pending" // the GPU was too full; a later start runs the test
+)
+
+// Record describes a published build. Its paths are absolute.
+type Record struct {
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Variant string    `json:"variant,omitempty"`
+	Built   time.Time `json:"built"`
+	// Dir holds the published files. Engine is empty for a library.
+	Dir    string `json:"dir"`
+	Engine string `json:"engine"`
+	// Targets maps each published target to its file.
+	Targets map[string]string `json:"targets"`
+
+	Backend      gpu.Backend `json:"backend"`
+	Archs        []gpu.Arch  `json:"archs"`
+	BuildType    string      `json:"build_type"`
+	Profile      string      `json:"profile"`
+	SDK          *SDK        `json:"sdk"`
+	HostCompiler Compiler    `json:"host_compiler"`
+	// LibraryDirs go first in the loader's search path: the build's own, then the toolchain's.
+	LibraryDirs []string `json:"library_dirs"`
+	Fingerprint string   `json:"fingerprint"`
+
+	Smoke Smoke `json:"smoke"`
+	// SmokeNote says where the tests ran, or why they did not.
+	SmokeNote string `json:"smoke_note"`
+}
+
+// SDK is the CUDA toolkit or ROCm install that made a build.
+type SDK struct {
+	Version         string `json:"version"`
+	Root            string `json:"root"`
+	Compiler        string `json:"compiler"`
+	CompilerVersion string `json:"compiler_version"`
+}
+
+// Compiler is the host compiler that made a build.
+type Compiler struct {
+	Family  string `json:"family"`
+	Version string `json:"version"`
+	Path    string `json:"path"`
+}
