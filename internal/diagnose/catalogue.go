@@ -40,6 +40,7 @@ type rule struct {
 	With    []string          `yaml:"with"`
 	Without []string          `yaml:"without"`
 	Except  map[string]string `yaml:"except"`
+	When    string            `yaml:"when"`
 	Hides   []string          `yaml:"hides"`
 	Cause   string            `yaml:"cause"`
 	Fix     string            `yaml:"fix"`

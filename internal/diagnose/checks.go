@@ -36,7 +36,7 @@ func (f *checkFilter) drops(line []byte) bool {
 func checkStartedBy(text []byte) checkKind {
 	switch text[0] {
 	case 'k':
-		if hasPrefix(text, "kind: ") && contains(text, "-v") && !contains(text, "message-v") {
+		if hasPrefix(text, "kind: ") && (contains(text, "try_compile-v") || contains(text, "try_run-v") || contains(text, "find_package-v")) {
 			return yamlEvent
 		}
 	case 'L':
@@ -54,9 +54,9 @@ func checkStartedBy(text []byte) checkKind {
 func (f *checkFilter) endsAt(text []byte) bool {
 	switch f.inside {
 	case yamlEvent:
-		return hasPrefix(text, "kind: ", "exitCode: ") || hasPrefix(text, "- ") && testsCompiler(text)
+		return hasPrefix(text, "exitCode: ") || hasPrefix(text, "- ") && testsCompiler(text)
 	case languageCheck:
-		return hasPrefix(text, "kind: ", "-- Configuring incomplete")
+		return hasPrefix(text, "-- Configuring incomplete")
 	default:
 		// The console's own output may follow the file in the same stream.
 		return hasPrefix(text, "-- ", "CMake Error", "CMake Warning", "Compiling the ") ||

@@ -31,7 +31,7 @@ func (e *firstErrors) consider(c *catalogue, w *window, p *pattern, at int) {
 	if c.Noise.matches(w.folded[w.offset(first):w.offset(last+1)]) {
 		return
 	}
-	last = max(last, lastLineOfError(w, first))
+	last = max(last, w.lastToShow(first))
 	e.next = w.dropped + last + 1
 
 	lines := w.excerpt(first, last, at)
@@ -57,24 +57,28 @@ func (e *firstErrors) has(lines []string) bool {
 	return false
 }
 
-// lastLineOfError extends an error over its quoted source, lld's ">>>" notes, or the body of a CMake message.
-func lastLineOfError(w *window, first int) int {
-	head := w.line(first)
-	indent := indentOf(head)
-	isCMake := hasPrefix(head[indent:], "CMake Error")
-	limit := 3
-	if isCMake {
-		limit = 7
-	}
+// endOfError extends the error at a line over its quoted source, lld's ">>>" notes, or the body of a CMake message.
+func (w *window) endOfError(first int) int {
+	indent := indentOf(w.line(first))
+	isCMake := hasPrefix(w.text(first), "CMake Error")
 	last := first
-	for last-first < limit && last+1 < len(w.starts) {
-		next := w.line(last + 1)
-		text := next[indentOf(next):]
-		// CMake quotes a whole failed build in some messages. Its errors count by themselves, without the commands.
-		inBody := isCMake && indentOf(next) > indent && !hasPrefix(text, "Change Dir:", "Compiler:", "Run Build Command")
-		if !inBody && !w.isSource(last+1) && !hasPrefix(text, ">>> ") {
+	for next := first + 1; next < min(len(w.starts), first+margin); next++ {
+		inBody := isCMake && indentOf(w.line(next)) > indent
+		if !inBody && !w.isSource(next) && !hasPrefix(w.text(next), ">>> ") {
 			break
 		}
+		last = next
+	}
+	return last
+}
+
+// lastToShow is endOfError for display. CMake quotes a whole failed build in some messages: the commands are left
+// out, and the errors among them count by themselves.
+func (w *window) lastToShow(first int) int {
+	const maxFollowing = 6
+	last := first
+	end := min(w.endOfError(first), first+maxFollowing)
+	for last < end && !hasPrefix(w.text(last+1), "Change Dir:", "Compiler:", "Compiler output:", "Run Build Command", "#$") {
 		last++
 	}
 	return last

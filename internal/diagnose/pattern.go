@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -38,112 +37,13 @@ func newPattern(source string) (*pattern, error) {
 	})}, nil
 }
 
-// requiredLiterals returns strings of which every match holds at least one, as long as they can be had.
-func requiredLiterals(re *syntax.Regexp) []string {
-	if all := spellings(re); all != nil {
-		return all
-	}
-	var best []string
-	switch re.Op {
-	case syntax.OpCapture, syntax.OpPlus:
-		return requiredLiterals(re.Sub[0])
-	case syntax.OpAlternate:
-		for _, sub := range re.Sub {
-			some := requiredLiterals(sub)
-			if some == nil {
-				return nil
-			}
-			best = append(best, some...)
-		}
-	case syntax.OpConcat:
-		var run []string
-		for _, sub := range re.Sub {
-			next := spellings(sub)
-			if run = join(run, next); run == nil {
-				run = next
-			}
-			for _, some := range [][]string{run, requiredLiterals(sub)} {
-				if shortest(some) > shortest(best) {
-					best = some
-				}
-			}
-		}
-	}
-	return best
-}
-
-// maxSpellings bounds the anchors of one pattern.
-const maxSpellings = 40
-
-// spellings lists every string that re matches, or returns nil if there are many.
-func spellings(re *syntax.Regexp) []string {
-	var all []string
-	switch re.Op {
-	case syntax.OpEmptyMatch, syntax.OpWordBoundary, syntax.OpBeginLine, syntax.OpEndLine:
-		return []string{""}
-	case syntax.OpLiteral:
-		if re.Flags&syntax.FoldCase == 0 {
-			return []string{string(re.Rune)}
-		}
-	case syntax.OpCapture:
-		return spellings(re.Sub[0])
-	case syntax.OpCharClass:
-		for bounds := range slices.Chunk(re.Rune, 2) {
-			for r := bounds[0]; r <= bounds[1] && len(all) <= maxSpellings; r++ {
-				all = append(all, string(r))
-			}
-		}
-	case syntax.OpQuest, syntax.OpAlternate:
-		if re.Op == syntax.OpQuest {
-			all = []string{""}
-		}
-		for _, sub := range re.Sub {
-			some := spellings(sub)
-			if some == nil {
-				return nil
-			}
-			all = append(all, some...)
-		}
-	case syntax.OpConcat:
-		all = []string{""}
-		for _, sub := range re.Sub {
-			all = join(all, spellings(sub))
-		}
-	}
-	if len(all) > maxSpellings {
-		return nil
-	}
-	return all
-}
-
-// join returns each head followed by each tail, or nil if those are too many.
-func join(heads, tails []string) []string {
-	if len(heads)*len(tails) > maxSpellings {
-		return nil
-	}
-	var all []string
-	for _, head := range heads {
-		for _, tail := range tails {
-			all = append(all, head+tail)
-		}
-	}
-	return all
-}
-
-func shortest(literals []string) int {
-	if len(literals) == 0 {
-		return 0
-	}
-	return len(slices.MinFunc(literals, func(a, b string) int { return len(a) - len(b) }))
-}
-
 // match is a place in the window's folded text, and the values of the named groups there.
 type match struct {
 	start, end int
 	values     map[string]string
 }
 
-// around returns the match that covers the anchor at an offset in text.
+// around returns the match that covers the anchor at an offset in text, unless its group "harmless" took part.
 func (p *pattern) around(text []byte, anchor int) (match, bool) {
 	re, err := p.compiled()
 	if err != nil {
@@ -161,7 +61,8 @@ func (p *pattern) around(text []byte, anchor int) (match, bool) {
 				found.values[name] = shorten(printable(string(near[groups[2*i]:groups[2*i+1]])))
 			}
 		}
-		return found, true
+		_, harmless := found.values["harmless"]
+		return found, !harmless
 	}
 	return match{}, false
 }

@@ -10,13 +10,14 @@ type rank string
 
 const (
 	rankRoot    rank = "root"    // brings on other causes, as a full disk does
+	rankBroad   rank = "broad"   // a class of causes, such as any missing header, of which other rules know some
 	rankSymptom rank = "symptom" // says that something failed, and not why
-	rankGeneral rank = "general" // a whole class of errors, of which other rules know some
+	rankGeneral rank = "general" // an error in the project, unless another rule knows better
 	rankWarning rank = "warning" // does not stop a build by itself
 )
 
 func (r rank) order() int {
-	return slices.Index([]rank{rankRoot, "", rankSymptom, rankGeneral, rankWarning}, r)
+	return slices.Index([]rank{rankRoot, "", rankBroad, rankSymptom, rankGeneral, rankWarning}, r)
 }
 
 // ranked returns the rules to report, likeliest cause first. Within a rank, the log's order decides.
@@ -46,17 +47,23 @@ func (s *search) applies(r *rule) bool {
 			return false
 		}
 	}
+	if r.When != "" {
+		if verdict, err := s.catalogue.fill(r.When, s.valuesFor(r)); err != nil || verdict != "true" {
+			return false
+		}
+	}
 	shown := func(fact string) bool { return s.seen[s.catalogue.Facts[fact]] != nil }
 	missing := func(fact string) bool { return !shown(fact) }
 	return !slices.ContainsFunc(r.With, missing) && !slices.ContainsFunc(r.Without, shown)
 }
 
 // supersedes reports whether one rule leaves nothing for another to say: it hides it by name, or it knows the very
-// lines that a general rule matched.
+// lines that a broad or general rule matched.
 func (s *search) supersedes(r, other *rule) bool {
 	if slices.Contains(r.Hides, other.ID) {
 		return true
 	}
 	a, b := s.seen[&r.Match], s.seen[&other.Match]
-	return other.Rank == rankGeneral && r.Rank.order() < rankGeneral.order() && a.first <= b.last && b.first <= a.last
+	yields := other.Rank == rankBroad || other.Rank == rankGeneral
+	return yields && r.Rank.order() < other.Rank.order() && a.first <= b.last && b.first <= a.last
 }

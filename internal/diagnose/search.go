@@ -76,9 +76,11 @@ func (s *search) look(a *anchor, at int) {
 		return
 	}
 	first, last := w.linesOf(found)
+	end := max(last, w.endOfError(first))
+	last = max(last, w.lastToShow(first))
 	s.seen[a.clue] = &sighting{
 		first:    w.dropped + first,
-		last:     w.dropped + last,
+		last:     w.dropped + end,
 		values:   found.values,
 		evidence: strings.Join(w.excerpt(first, min(last, first+maxEvidence-1), at), "\n"),
 		pattern:  a.pattern,

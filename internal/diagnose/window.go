@@ -95,6 +95,9 @@ func (w *window) line(i int) []byte {
 	return w.shown[w.starts[i].shown:w.starts[i+1].shown]
 }
 
+// text is line i without its indentation.
+func (w *window) text(i int) []byte { return w.line(i)[indentOf(w.line(i)):] }
+
 // isSource reports whether line i is quoted source code or its caret.
 func (w *window) isSource(i int) bool { return w.offset(i) == w.offset(i+1) }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"text/template"
 
@@ -68,6 +69,7 @@ func (c *catalogue) fill(text string, values map[string]string) (string, error) 
 	parsed, err := template.New("").Option("missingkey=zero").Funcs(template.FuncMap{
 		"lookup": func(table, key string) string { return c.Tables[table][key] },
 		"lower":  strings.ToLower,
+		"major":  major,
 	}).Parse(text)
 	if err != nil {
 		return "", err
@@ -75,4 +77,11 @@ func (c *catalogue) fill(text string, values map[string]string) (string, error) 
 	var filled strings.Builder
 	err = parsed.Execute(&filled, values)
 	return filled.String(), err
+}
+
+// major returns the first number of a version, or 0.
+func major(version string) int {
+	first, _, _ := strings.Cut(version, ".")
+	n, _ := strconv.Atoi(first)
+	return n
 }

@@ -1,11 +1,102 @@
+# Errors in the engine's own source and build files.
 rules:
   - id: source-error
     phase: compile
     blame: project
     rank: general
     match: |
-      (?P<file>\S+?):(?P<line>\d+):\d+: (?:fatal )?error: (?P<message>.*)
+      (?P<file>^(?:/|[A-Za-z]:/|\.\./)[^:\n]*|[^\s:]+):(?P<line>\d+):\d+: (?:fatal )?error: (?P<message>.*)
+      (?P<file>^(?:/|[A-Za-z]:/|\.\./)[^:\n]*|[^\s:]+):(?P<line>\d+): error: (?P<message>unterminated .*)
+      (?P<file>^(?:/|[A-Za-z]:/|\.\./)[^:\n]*|[^\s:]+)\((?P<line>\d+)(?:,\d+)?\) ?: (?:fatal )?error(?: C\d+| #\d+-D)?: (?P<message>.*)
+    # The first error decides: after one in a system or SDK header, the rest are its fallout.
     except:
-      file: ^/usr/(?:include|lib)
+      file: "(?i)^/usr/(local/)?(include|lib\\w*|share)/|^/opt/(cuda|rocm|nvidia)|^/nix/store/|/(site|dist)-packages/\
+        |/include/c\\+\\+/|/lib(64)?/(gcc|clang)/|/sysroot/|/targets/[^/]+/include/|/(cuda|rocm)-\\d[^/]*/.*include/\
+        |/include/(hip|hsa|crt|cccl|cub|thrust|cuda/std|bits|(hip|roc)(blas|blaslt|cub|prim|rand|solver|sparse|wmma))/\
+        |/include/(cuda|cuda_runtime(_api)?|cuda_[bf][fp]\\d+|cublas\\w*)\\.h(pp)?$|__clang_(cuda|hip)_\
+        |/VC/Tools/|Kits/\\d+/Include/|/(CUDA/v|ROCm/)\\d+\\.\\d|tmpxft_|\\.cudafe1\\.|^<\
+        |/CMake(Scratch|Tmp)/|CMake\\w+Compiler(Id|ABI)"
     cause: "the engine's source has an error at {{.file}}:{{.line}}: {{.message}}"
     fix: correct that line, or use a revision of the engine that builds
+
+  - id: cmake-error
+    phase: configure
+    blame: project
+    rank: general
+    match: |
+      CMake Error (?:at|in) (?P<file>(?:[A-Za-z]:/)?[^:]+)(?::(?P<line>\d+))?(?: \((?P<command>\w+)\))?:
+    except:
+      file: ^/usr/(local/)?(lib|share)|/share/cmake[^/]*/Modules/|/lib(64)?/([^/]+/)?cmake/|/CMake(Scratch|Tmp)/|-populate|-subbuild/
+      command: (?i)^(project|enable_language|find_\w+)$
+    cause: "the engine's CMake code fails at {{.file}}{{with .line}}:{{.}}{{end}}{{with .command}}, in {{.}}(){{end}}"
+    fix: correct what CMake reports there, or the option that leads to it
+
+  - id: makefile-error
+    phase: configure
+    blame: project
+    rank: general
+    match: |
+      (?P<file>[^\s:]+):(?P<line>\d+): \*\*\* (?P<message>missing separator|recipe commences before first target|missing 'end(?:if|ef)'|unterminated (?:variable reference|call to function))
+    cause: "the engine's makefile has an error at {{.file}}:{{.line}}: {{.message}}"
+    fix: correct that line; recipes are indented with a tab
+
+  - id: link-error
+    phase: link
+    blame: toolchain
+    rank: general
+    match: |
+      (?P<library>/(?:usr/lib|opt/rocm|usr/local/cuda)\S*\.so[\d.]*): undefined reference to '(?P<symbol>[^']+)'
+    cause: "{{.library}} needs {{.symbol}}, which no library in this link defines"
+    fix: take the compiler, the linker and the libraries from one installation
+
+  - id: link-error
+    phase: link
+    blame: project
+    rank: general
+    match: |
+      undefined reference to '(?P<symbol>[^']+)'
+      error: undefined (?:hidden |protected )?symbol: (?P<symbol>.+)
+      error LNK20(?:01|19): unresolved external symbol (?P<symbol>'[^']+'|\S+)
+      nvlink error : Undefined reference to '(?P<symbol>[^']+)'
+    cause: "the engine uses {{.symbol}}, which nothing that it links defines"
+    fix: add the source file or library that defines it to the target
+
+  - id: duplicate-symbol
+    phase: link
+    blame: project
+    rank: general
+    match: |
+      multiple definition of '(?P<symbol>[^']+)'
+      error: duplicate symbol: (?P<symbol>.+)
+    cause: "the engine defines {{.symbol}} more than once"
+    fix: keep one definition, or make it inline
+
+  - id: unknown-target
+    phase: compile
+    blame: project
+    match: |
+      ninja: error: unknown target '(?P<target>[^']+)'(?:, did you mean '(?P<nearest>[^']+)')?
+      No rule to make target '(?P<target>[^']+)'\.
+    cause: "the project has no target named {{.target}}"
+    fix: "{{with .nearest}}did you mean {{.}}? Otherwise {{end}}check the name, and the options that the target depends on"
+
+  - id: silent-cpu-build
+    phase: configure
+    blame: project
+    rank: warning
+    # Only a switch counts. GPU_TARGETS or CUDAToolkit_ROOT go unused in many good builds.
+    match: |
+      Manually-specified variables were not used by the project:(?: \w+)*? (?P<option>\w+_(?:CUDA|CUBLAS|HIP|HIPBLAS|ROCM))\s
+    cause: "the project has no option {{.option}}, so setting it gives no GPU code"
+    fix: look up the option's current name in the project's option() lines, and configure again
+
+  - id: silent-cpu-build
+    phase: run
+    blame: project
+    rank: symptom
+    match: |
+      no usable GPU found, --gpu-layers option will be ignored
+      not compiled with GPU offload support
+      \| BLAS = 0 \|
+    cause: the engine runs on the CPU alone, because it was built without GPU code or the GPU runtime did not start
+    fix: "run `gpusetup inspect` on it; if it has no GPU code, rebuild with the project's current GPU option and no cached wheel"

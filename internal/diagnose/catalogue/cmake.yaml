@@ -1,0 +1,112 @@
+# CMake itself, its cache and the tools that it drives.
+rules:
+  - id: cmake-too-old
+    phase: configure
+    blame: machine
+    match: |
+      CMake (?P<wanted>\d[\d.]*)(?:\.\.\.[\d.]+)? or higher is required\. You are running version (?P<installed>\d+(?:\.\d+)*)
+    cause: "the project needs CMake {{.wanted}} or newer, and this is {{.installed}}"
+    fix: "put CMake {{.wanted}} or newer first on PATH; `pipx install cmake` has one where the distro does not"
+
+  - id: cmake-too-old
+    phase: configure
+    blame: machine
+    match: |
+      Could not find cmake module file: CMakeDetermineHIPCompiler\.cmake
+    cause: this CMake is older than 3.21, which added the HIP language
+    fix: put CMake 3.21 or newer first on PATH
+
+  - id: cmake-too-old
+    phase: configure
+    blame: machine
+    match: |
+      Unsupported gpu architecture 'compute_(?:native|all|all-major)?'
+      CMAKE_CUDA_ARCHITECTURES: \S+ is not one of the following
+    cause: this CMake does not understand the list of CUDA architectures
+    fix: "give plain numbers, or use a newer CMake: native needs 3.24, the suffix a 3.25, and the suffix f 3.31.8 or 4.0.2"
+
+  - id: cmake-too-old
+    phase: configure
+    blame: toolchain
+    match: |
+      requires the language dialect 'CUDA(?P<std>\d+)'
+    cause: "CMake or nvcc is too old for C++{{.std}} in CUDA sources"
+    fix: C++17 needs CMake 3.18 and CUDA 11, and C++20 needs CMake 3.25.2 and CUDA 12; check which nvcc is first on PATH
+    repair: {action: next-toolchain, summary: tried another toolchain}
+
+  - id: cmake-too-new
+    phase: configure
+    blame: machine
+    match: |
+      Compatibility with CMake < (?P<floor>3\.5) has been removed from CMake
+    cause: "the project or one of its dependencies asks for a CMake older than {{.floor}}, which CMake 4 refuses"
+    fix: "configure with -DCMAKE_POLICY_VERSION_MINIMUM={{.floor}}, or raise that cmake_minimum_required()"
+    repair:
+      defines: {CMAKE_POLICY_VERSION_MINIMUM: "3.5"}
+      summary: set CMAKE_POLICY_VERSION_MINIMUM=3.5
+
+  - id: stale-cache
+    phase: configure
+    blame: machine
+    match: |
+      The current CMakeCache\.txt directory (?s:.*?) is different than the directory
+      Does not match the generator used previously
+      does not match the source (?s:.*?) used to generate cache
+    cause: the build folder was configured for another location or generator
+    fix: delete CMakeCache.txt and CMakeFiles in the build folder, and configure again
+    repair: {action: clean-configure, summary: configured from a clean cache}
+
+  - id: release-flags-empty
+    phase: verify
+    blame: machine
+    match: |
+      CMAKE_(?P<language>CUDA|HIP)_FLAGS_RELEASE:STRING=$
+    with: [release-build]
+    cause: "a failed configure left CMAKE_{{.language}}_FLAGS_RELEASE empty in the cache, so GPU sources lose -O3 -DNDEBUG"
+    fix: "run `gpusetup doctor BUILD_DIR --fix`, or delete CMakeCache.txt and CMakeFiles and configure again"
+    repair: {action: clean-configure, summary: configured from a clean cache}
+
+  - id: build-input-missing
+    phase: compile
+    blame: machine
+    match: |
+      ninja: error: '(?P<input>[^']+)', needed by '[^']+', missing and no known rule
+      No rule to make target '(?P<input>[^']+)', needed by
+    cause: "the build needs {{.input}}, which does not exist"
+    fix: restore the file; if it belongs to a library that was upgraded, configure again in a clean build folder
+    repair: {action: clean-configure, summary: configured from a clean cache}
+
+  - id: build-tool-missing
+    phase: configure
+    blame: machine
+    match: |
+      unable to find a build program corresponding to '(?P<tool>Ninja|Unix Makefiles)
+      (?:[Ss]h: (?:line )?(?:\d+: )?|make: )(?P<tool>cmake|ninja|g?make|[cg]\+\+|gcc): (?:(?:command )?not found|No such file)
+      No CMAKE_C(?:XX)?_COMPILER could be found
+    cause: "{{or .tool \"a C++ compiler\"}} is not installed, or not on PATH"
+    fix: install it, or add its folder to PATH
+    needs: ['{{$tool := lower (or .tool "c++")}}{{or (lookup "package" $tool) $tool}}']
+
+  - id: cmake-package-missing
+    phase: configure
+    blame: machine
+    rank: broad
+    match: |
+      (?P<harmless>CMake Warning[^:]*:?[^:]*:\d+ \(find_package\): )?By not providing 'Find(?P<package>[^']+)\.cmake'
+      (?P<harmless>CMake Warning[^:]*:?[^:]*:\d+ \(find_package\): (?:By not[^,]*, but CMake did not find one\. )?)?Could not find a package configuration file provided by '(?P<package>[^']+)'
+      \(message\): Could NOT find (?P<package>[\w+-]+)
+      \(find_(?:library|program|path|file)\): Could not find (?P<package>\w+) using the following
+      CMake Error at [^:]*:?[^:]*:\d+ \(message\): (?P<package>[\w+-]+) (?:\w+ )?(?:was )?not found
+    cause: "CMake cannot find {{.package}}, which the project requires"
+    fix: install its development package, or add its prefix to CMAKE_PREFIX_PATH
+
+  - id: compiler-check-failed
+    phase: configure
+    blame: toolchain
+    rank: symptom
+    match: |
+      \(message\): Compiling the (?P<language>CUDA|CXX|C) compiler identification source file
+      Check for working (?P<language>CUDA|CXX|C) compiler: (?s:[^:]*:?[^:]*?) - broken
+    cause: "the {{.language}} compiler cannot build CMake's test program"
+    fix: the reason is in the compiler's output, which CMakeFiles/CMakeConfigureLog.yaml holds (CMakeError.log before CMake 3.26)
+    repair: {action: next-toolchain, summary: tried another toolchain}

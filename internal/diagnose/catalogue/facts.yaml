@@ -1,0 +1,75 @@
+# What a log may show besides its errors. Rules test for these, and word their messages with the named groups.
+# Where two facts set one value, the later name wins.
+facts:
+  gcc-version: |
+    (?:compiler identification is|with host compiler) GNU (?P<gcc>\d+\.\d+)
+    \bgcc version (?P<gcc>\d+\.\d+)
+  gcc-selected: |
+    Selected GCC installation: \S*/(?P<selected>\d+)[\d.]*\s
+  nvcc-path: |
+    /cuda-(?P<nvcc>1\d\.\d)/(?:bin/nvcc|\S*include/crt/)
+    /CUDA/v(?P<nvcc>1\d\.\d)/
+  nvcc-version: |
+    CUDA compiler identification is NVIDIA (?P<nvcc>\d+\.\d+)
+    Cuda compilation tools, release (?P<nvcc>\d+\.\d+)
+  nvcc-used: |
+    /bin/nvcc(?:\.exe)?'? -| nvcc -[-a-zO]|tmpxft_0
+  distro-nvcc: |
+    [Cc]ompiler: /usr/bin/nvcc
+  vendor-cuda: |
+    /usr/local/cuda
+  nvidia-driver-absent: |
+    NVIDIA-SMI has failed because|nvidia-smi: (?:command )?not found|Found no NVIDIA driver
+  vendor-rocm: |
+    /opt/rocm\S*/(?:llvm|bin)/|_rocm_sdk_
+  rocm-root-given: |
+    --rocm-path=| ROCM_PATH=\S|Found HIP installation: /usr,
+  bitcode-given: |
+    --rocm-device-lib-path=|HIP_DEVICE_LIB_PATH=\S
+  gfx-override: |
+    HSA_OVERRIDE_GFX_VERSION(?:_\d+)?(?:=|: ?)'?(?P<override>\d[\w.]*|gfx\w+)
+  gpu-mask: |
+    (?P<mask>(?:CUDA|HIP|ROCR)_VISIBLE_DEVICES)(?:=|: ?)'?-1\b
+    (?P<mask>(?:CUDA|ROCR)_VISIBLE_DEVICES)=''
+  rocr-mask: |
+    ROCR_VISIBLE_DEVICES(?:=|: ?)'?\d+'?\s
+  hip-mask-past-first: |
+    HIP_VISIBLE_DEVICES(?:=|: ?)'?[1-9]
+  amd-integrated: |
+    Device (?P<igpu_index>\d+): AMD [^,]*, (?P<igpu>gfx(?:90c|103[3567]|1103|115[023]))\b
+  amd-discrete: |
+    Device \d+: (?:AMD|Radeon) [^,]*, gfx(?:90[068a]|942|950|101[012]|103[0124]|110[012]|120[01])\b
+  current-device: |
+    current device: (?P<current>\d+)
+  wsl: |
+    WSL environment detected|microsoft-standard-WSL|/dev/dxg
+  windows-clang: |
+    clang(?:\+\+|-cl)?\.exe\b|/AMD/ROCm/|-pc-windows-msvc
+  visual-studio-generator: |
+    Building for: Visual Studio
+  release-build: |
+    CMAKE_BUILD_TYPE:\w+=Release\b
+  configured: |
+    Build files have been written to
+
+tables:
+  # The first CUDA release that compiles for an architecture.
+  first-cuda:
+    {"75": "10.0", "80": "11.0", "86": "11.1", "87": "11.4", "88": "13.0", "89": "11.8", "90": "11.8", "100": "12.8",
+     "101": "12.8", "103": "12.9", "107": "13.4", "110": "13.0", "120": "12.8", "121": "12.9"}
+  # The last one that does.
+  last-cuda:
+    {"30": "10.2", "32": "10.2", "35": "11.8", "37": "11.8", "50": "12.9", "52": "12.9", "53": "12.9", "60": "12.9",
+     "61": "12.9", "62": "12.9", "70": "12.9", "72": "12.9"}
+  # The first ROCm release that knows an architecture.
+  first-rocm:
+    {gfx90a: "4.3", gfx942: "5.7", gfx1036: "5.2", gfx1100: "5.3", gfx1101: "5.3", gfx1102: "5.3", gfx1103: "5.3",
+     gfx1150: "6.0", gfx1151: "6.0", gfx1200: "6.2", gfx1201: "6.2"}
+  # The HSA_OVERRIDE_GFX_VERSION that stays inside a GPU's family.
+  family-override:
+    {gfx90c: 9.0.0, gfx1031: 10.3.0, gfx1032: 10.3.0, gfx1033: 10.3.0, gfx1034: 10.3.0, gfx1035: 10.3.0,
+     gfx1036: 10.3.0, gfx1103: 11.0.0}
+  # The logical package that holds a CMake package or a program, where the names differ.
+  package:
+    {hip-lang: hip, amd_comgr: hip, hsa-runtime64: hip, amddevicelibs: rocm-device-libs, hipblas-common: hipblas,
+     cublaslt: cublas, gmake: make, unix makefiles: make, g++: c++, gcc: c++, cc: c++}

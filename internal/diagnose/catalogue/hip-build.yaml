@@ -1,0 +1,276 @@
+# Building with HIP's clang.
+rules:
+  - id: libstdcxx-dev-missing
+    phase: compile
+    blame: toolchain
+    match: |
+      fatal error: '(?P<missing>c(?:math|stdlib|stdint|stddef|stdio|string|assert|limits|float)|algorithm|array|atomic|chrono|complex|functional|iostream|limits|map|memory|new|string|thread|tuple|type_traits|utility|vector)' file not found
+      Could not find standard C\+\+ header '(?P<missing>\w+)'
+      (?:cannot find|unable to find library) (?P<missing>-lstdc\+\+)(?:[\s:]|$)
+    without: [windows-clang]
+    cause: "clang cannot find {{.missing}}: it uses the newest GCC installed{{with .selected}}, GCC {{.}}{{end}}, which has no C++ development files"
+    fix: install the libstdc++ development package of that GCC (`clang++ -v` names it), or select a complete one with --gcc-install-dir
+    needs: ["{{with .selected}}libstdc++-{{.}}{{end}}"]
+    repair: &next {action: next-toolchain, summary: tried another toolchain}
+
+  - id: rocm-path-breaks-bitcode
+    phase: compile
+    blame: toolchain
+    match: &no-bitcode |
+      cannot find ROCm device library[;.]
+    with: [rocm-root-given]
+    without: [bitcode-given]
+    cause: ROCM_PATH or --rocm-path replaces clang's own search for the device bitcode, and that root has no amdgcn/bitcode
+    fix: unset ROCM_PATH, or also set HIP_DEVICE_LIB_PATH to the folder that holds ocml.bc
+    repair:
+      unset_env: [ROCM_PATH]
+      summary: unset ROCM_PATH
+
+  - id: device-libs-not-found
+    phase: compile
+    blame: toolchain
+    match: *no-bitcode
+    cause: clang cannot find ROCm's device bitcode
+    fix: install the device libraries for this clang, or pass the folder that holds ocml.bc as --rocm-device-lib-path; -nogpulib is no cure
+    needs: [rocm-device-libs]
+    repair: *next
+
+  - id: gpu-newer-than-toolkit
+    phase: compile
+    blame: toolchain
+    match: |
+      invalid target ID '(?P<gfx>[^':]*)[^']*'
+      cannot find ROCm device library for (?P<gfx>gfx[\w-]+)
+      unsupported HIP gpu architecture: (?P<gfx>[\w-]+)
+    cause: "this ROCm does not know {{.gfx}}: it is older than that GPU, or the name is misspelt"
+    fix: >-
+      use {{with lookup "first-rocm" .gfx}}ROCm {{.}} or newer{{else}}a newer ROCm{{end}};
+      if you have no such GPU, set GPU_TARGETS and CMAKE_HIP_ARCHITECTURES to those that you have
+    repair: *next
+
+  - id: compiler-sdk-skew
+    phase: compile
+    blame: toolchain
+    match: |
+      cannot find ROCm device library for ABI version [6-9]
+    cause: clang is newer than the ROCm whose bitcode it uses
+    fix: use the clang that belongs to this ROCm, or pass -mcode-object-version=5
+    repair:
+      gpu_flags: [-mcode-object-version=5]
+      summary: added -mcode-object-version=5
+
+  - id: compiler-sdk-skew
+    phase: compile
+    blame: toolchain
+    match: |
+      cannot find ROCm device library for ABI version [45]
+      use of undeclared identifier '__llvm_amdgcn_\w+'
+      \(Producer: 'LLVM[^']*' Reader: 'LLVM
+    cause: clang and ROCm's headers or bitcode come from different releases
+    fix: use the clang that belongs to this ROCm
+    repair: *next
+
+  - id: rocm-cmake-package-missing
+    phase: configure
+    blame: machine
+    match: |
+      (?P<harmless>CMake Warning[^:]*:?[^:]*:\d+ \(find_package\): )?By not providing 'Find(?P<package>HIP|hip(?:-lang|blas[\w-]*|BLAS\w*|cub|fft|rand|solver|sparse)?|roc(?:blas|fft|prim|rand|solver|sparse|thrust|wmma)|amd_comgr|hsa-runtime64|AMDDeviceLibs)\.cmake'
+      (?P<harmless>CMake Warning[^:]*:?[^:]*:\d+ \(find_package\): (?:By not[^,]*, but CMake did not find one\. )?)?Could not find a package configuration file provided by '(?P<package>HIP|hip(?:-lang|blas[\w-]*|BLAS\w*|cub|fft|rand|solver|sparse)?|roc(?:blas|fft|prim|rand|solver|sparse|thrust|wmma)|amd_comgr|hsa-runtime64|AMDDeviceLibs)'
+    cause: "CMake cannot find ROCm's {{.package}} package"
+    fix: install its development package, or add the ROCm root to CMAKE_PREFIX_PATH
+    needs: ['{{or (lookup "package" (lower .package)) (lower .package)}}']
+    repair: *next
+
+  - id: distro-headers-shadow
+    phase: compile
+    blame: toolchain
+    rank: root
+    match: |
+      (?:^|\s)/usr/include/hip/\S+:\d+:\d+: (?:fatal )?error:
+    with: [vendor-rocm]
+    hides: [hip-platform-wrong]
+    cause: &shadow-cause the distro's older HIP headers in /usr/include are read in place of those that belong to this compiler
+    fix: &shadow-fix remove one of the two installations, or pass the SDK's include folder with -isystem in the HIP and C++ flags
+    repair: &sdk-headers-first
+      gpu_flags: ["-isystem{sdk_include}"]
+      cxx_flags: ["-isystem{sdk_include}"]
+      summary: put the SDK's headers first
+
+  - id: distro-headers-shadow
+    phase: compile
+    blame: toolchain
+    rank: root
+    match: |
+      /usr/include/hip/\S+:\d+:\d+: error: use of undeclared identifier '__AMDGCN_WAVEFRONT_SIZE
+    cause: *shadow-cause
+    fix: *shadow-fix
+    repair: *sdk-headers-first
+
+  - id: rocm-root-or-hip-lang-missing
+    phase: configure
+    blame: machine
+    rank: broad
+    match: |
+      Failed to find ROCm root directory
+      does not contain the HIP runtime CMake package
+    cause: CMake finds no ROCm root with lib/cmake/hip-lang in it
+    fix: >-
+      install HIP's development package, and set CMAKE_HIP_COMPILER to its clang++ and CMAKE_HIP_COMPILER_ROCM_ROOT to
+      its root; with Debian's layout, plain CMake also needs version 3.28
+    needs: [hip]
+    repair: *next
+
+  - id: hipcc-as-hip-compiler
+    phase: configure
+    blame: machine
+    match: |
+      is set to the hipcc wrapper
+    cause: CMake refuses hipcc as its HIP compiler
+    fix: set CMAKE_HIP_COMPILER to the SDK's clang++, and unset HIPCXX
+    repair:
+      defines: {CMAKE_HIP_COMPILER: "{compiler}"}
+      unset_env: [HIPCXX]
+      action: clean-configure
+      summary: used the SDK's clang++ in place of hipcc
+
+  - id: gcc16-format-noinline
+    phase: compile
+    blame: toolchain
+    match: |
+      /c\+\+/(?:(?P<headers>\d+)[\d.]*/)?(?:bits/)?format(?:\.h)?:\d+:\d+: error: expected identifier
+      (?:/c\+\+/(?P<headers>\d+)\S* error: )?use of undeclared identifier 'noinline'
+    cause: "HIP's __noinline__ macro breaks an attribute in the C++ library of {{with .headers}}GCC {{.}}{{else}}this GCC{{end}}"
+    fix: select an older GCC with --gcc-install-dir in the HIP and C++ flags, or update HIP
+    repair: *next
+
+  - id: hip-compiler-id-unknown
+    phase: configure
+    blame: toolchain
+    rank: symptom
+    match: |
+      The HIP compiler identification is unknown
+      Check for working HIP compiler: (?s:[^:]*:?[^:]*?) - broken
+    without: [configured]
+    cause: the HIP compiler cannot build CMake's test program, and later errors may blame something else
+    fix: "run `gpusetup explain` on CMakeFiles/CMakeConfigureLog.yaml (CMakeError.log before CMake 3.26), which holds the compiler's output"
+    repair: *next
+
+  - id: hipblas-api-mismatch
+    phase: compile
+    blame: toolchain
+    match: |
+      unknown type name 'hipblas(?:Datatype|ComputeType)_t'
+      no matching function for call to 'hipblasGemm\w*Ex\w*'
+      use of undeclared identifier 'HIPBLAS_(?:R|COMPUTE)_\w+'
+    cause: the source is written for another major release of hipBLAS; ROCm 7 changed its types
+    fix: update the engine or its copy of ggml, or use a ROCm of the release that it expects
+    repair: *next
+
+  - id: gcc-given-hip-flags
+    phase: compile
+    blame: toolchain
+    match: |
+      unrecognized command[- ]line option '(?:--offload-arch|--cuda-gpu-arch|--hip-link|--hip-path|--rocm-path|-mllvm)
+      language hip not recognized
+    cause: the project compiles HIP with its C++ compiler, and that is GCC
+    fix: set CMAKE_C_COMPILER and CMAKE_CXX_COMPILER to the SDK's clang and clang++
+    repair: {action: sdk-compiler-as-host, summary: used the SDK's clang for C and C++}
+
+  - id: hip-headers-not-found
+    phase: compile
+    blame: toolchain
+    match: |
+      fatal error: '?(?P<header>(?P<package>hip|hipblas|hipblaslt|rocblas|hipcub|rocprim|hiprand|rocwmma)(?:-common)?/[\w./-]+)[:']
+      cannot find HIP runtime[;.]
+    cause: "the compiler cannot find {{or .header \"the HIP runtime's headers\"}}"
+    fix: install the development package, or pass the SDK's root with --hip-path and its include folder with -isystem
+    needs: ['{{or .package "hip"}}']
+    repair:
+      gpu_flags: ["--hip-path={sdk}", "-I{sdk_include}"]
+      cxx_flags: ["-I{sdk_include}"]
+      summary: added the SDK's include folder
+
+  - id: lld-needs-old-libxml2
+    phase: link
+    blame: toolchain
+    match: |
+      lld: error while loading shared libraries: libxml2\.so\.2\b
+    cause: ROCm's linker needs libxml2.so.2, which this distro no longer ships
+    fix: install a compatibility package that has libxml2.so.2, or a ROCm built for this distro; a link to a newer libxml2 is unsafe
+    repair: *next
+
+  - id: rocwmma-unsupported
+    phase: compile
+    blame: toolchain
+    match: |
+      \brocwmma/\S+:\d+:\d+: error:
+    cause: this rocWMMA does not support the architecture or the engine's source
+    fix: turn off the engine's rocWMMA option (GGML_HIP_ROCWMMA_FATTN in ggml), or use a rocWMMA that supports this GPU
+
+  - id: toolchain-too-old
+    phase: configure
+    blame: toolchain
+    match: |
+      At least ROCM/HIP V(?P<wanted>\d+(?:\.\d+)*) is required
+    cause: "the engine needs ROCm {{.wanted}} or newer"
+    fix: install a newer ROCm; no flag helps
+    repair: *next
+
+  - id: sdk-tool-path-wrong
+    phase: configure
+    blame: machine
+    match: |
+      (?P<tool>\S*(?:(?:rocm|llvm)\S*/bin/(?:amd)?clang(?:\+\+)?|hipcc|hipconfig)): (?:(?:command )?not found|No such file)
+      make(?:\[\d+\])?: (?P<tool>hipcc): \S|make(?:\[\d+\])?: (?P<tool>/opt/rocm\S*/bin/hipcc): \S
+      (?P<tool>\S*(?:hipcc|amdclang\S*|rocm\S*/clang\S*)) is not a full path
+    cause: "the build runs {{.tool}}, which is not there"
+    fix: add the SDK's bin to PATH, and correct or unset ROCM_PATH and HIP_PATH
+    repair:
+      unset_env: [ROCM_PATH, HIP_PATH, HIP_CLANG_PATH]
+      summary: cleared inherited ROCm paths
+
+  - id: hip-wrapper-not-included
+    phase: compile
+    blame: toolchain
+    match: |
+      __clang_cuda_complex_builtins\.h:\d+:\d+: error: use of undeclared identifier
+    cause: clang did not find HIP's version, so it left out the header that declares device math
+    fix: pass the SDK's root with --hip-path
+    repair:
+      gpu_flags: ["--hip-path={sdk}"]
+      summary: added --hip-path
+
+  - id: host-hardening-in-device-code
+    phase: compile
+    blame: toolchain
+    match: |
+      reference to __host__ function '__glibcxx_assert_fail'
+    cause: libstdc++'s assertions are on in GPU code, where they cannot be compiled
+    fix: build optimised and add -U_GLIBCXX_ASSERTIONS to the HIP flags, or use a newer ROCm
+    repair:
+      gpu_flags: [-U_GLIBCXX_ASSERTIONS]
+      summary: added -U_GLIBCXX_ASSERTIONS to the GPU flags
+
+  - id: host-hardening-in-device-code
+    phase: compile
+    blame: toolchain
+    match: |
+      option 'cf-protection=\w+' cannot be specified on this target
+    cause: -fcf-protection reaches the GPU compile, and only CPUs have it
+    fix: add -Xarch_device -fcf-protection=none to the HIP flags
+    repair:
+      gpu_flags: [-Xarch_device, -fcf-protection=none]
+      summary: kept -fcf-protection out of GPU code
+
+  - id: hip-platform-wrong
+    phase: compile
+    blame: toolchain
+    match: |
+      Must define exactly one of __HIP_PLATFORM_
+      sh: (?:line )?\d+: /usr/local/cuda/bin/nvcc: (?:not found|No such file)
+    cause: HIP was not told that its platform is AMD, so its headers stop or hipcc looks for nvcc
+    fix: set HIP_PLATFORM=amd, and add -D__HIP_PLATFORM_AMD__ to the C++ flags
+    repair:
+      cxx_flags: [-D__HIP_PLATFORM_AMD__]
+      env: {HIP_PLATFORM: amd}
+      summary: set HIP's platform to AMD

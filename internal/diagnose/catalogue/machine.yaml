@@ -1,0 +1,147 @@
+# Memory, disk, network, missing packages and crashes: the same for both vendors.
+rules:
+  - id: compiler-out-of-memory
+    phase: compile
+    blame: machine
+    rank: root
+    match: |
+      unable to execute command: (?:Killed|Getötet|Processus arrêté|Terminado \(killed\)|Убито|已杀死|強制終了)
+      (?:Killed|Getötet|Processus arrêté|Terminado \(killed\)|Убито|已杀死|強制終了) signal terminated program
+      internal compiler error: Killed
+      (?:terminated with|died due to) signal 9\b
+      nvcc error : '[^']+' died with status 0x(?:09|89)\b
+      LLVM ERROR: out of memory|virtual memory exhausted|\bcc1(?:plus)?: out of memory allocating
+      (?:[Cc]atastrophic error:|ptxas fatal :) (?:out of memory|Memory allocation failure)
+      error C1060: compiler is out of heap space
+      FAILED: \[code=137\]|\bg?make(?:\[\d+\])?: \*\*\* \[[^\]]*\] (?:Error 137|Killed)\b
+    hides: [compiler-crash]
+    cause: the compiler ran out of memory, or was killed for using too much
+    fix: build with fewer parallel jobs (-j, or MAX_JOBS for PyTorch extensions) and only the architectures that you need
+    repair: {action: fewer-jobs, summary: halved the parallel jobs}
+
+  - id: temp-disk-full
+    phase: compile
+    blame: machine
+    rank: root
+    match: |
+      error while writing (?:generated C\+\+|generated C|intermediate language|preprocessed output) file
+      fatbinary fatal : Could not write file
+      Could not open output file '[^']*tmpxft_
+      error (?:writing to|closing) /tmp/(?:cc\w+\.\w+|tmpxft_\S+):
+      unable to make temporary file|Cannot create temporary file in
+    hides: [disk-full, compiler-crash]
+    cause: the compiler cannot write its temporary files, because their folder is full or unusable
+    fix: point TMPDIR at a folder with several gigabytes free, or build with fewer parallel jobs
+    repair: {action: private-temp, summary: moved temporary files into the build folder}
+
+  - id: disk-full
+    phase: compile
+    blame: machine
+    rank: root
+    match: |
+      [Nn]o space left on device|Disk quota exceeded|\[Errno 28\]|not enough space on the disk
+      kein Speicherplatz mehr verfügbar|Aucun espace disponible sur le|No queda espacio en el dispositivo|На устройстве не осталось|设备上没有空间|デバイスに空き領域がありません
+      IO failure on output stream|fatal error: error (?:writing to|closing) \S
+    hides: [compiler-crash]
+    cause: a file cannot be written, because the disk is full or over its quota
+    fix: "free some space (`df -h` shows where), or build on another disk"
+
+  - id: compiler-crash
+    phase: compile
+    blame: toolchain
+    match: |
+      internal compiler error: \S
+      PLEASE submit a bug report to
+      (?:frontend|linker) command failed due to signal
+      nvcc error : '[^']+' died (?:due to signal|with status) \w+
+      (?:ptxas|nvlink) fatal : (?:\(C\d+\) )?Internal (?:compiler )?error
+      \bld terminated with signal (?:6|11)\b
+      error C1001: (?:An internal error|Internal compiler error)
+    cause: the compiler crashed
+    fix: build again; if it crashes on the same file, use another compiler release, and if on another file, test the machine's memory
+    repair: {action: retry-once, summary: ran the step again}
+
+  - id: network-failure
+    phase: configure
+    blame: machine
+    match: |
+      (?:Could not|Couldn't) resolve (?:host|proxy)
+      fatal: unable to access 'https?:
+      Failed to connect to \S+ port \d
+      error: RPC failed;
+      error: downloading '[^']+' failed|Each download failed
+      Failed to clone repository|fatal: clone of '[^']+' into submodule path
+      ssh: connect to host \S+ port \d+:
+      <urlopen error \S
+    hides: [cmake-error]
+    cause: a download failed
+    fix: check the connection, the proxy settings (https_proxy) and the address, and build again
+
+  - id: header-missing
+    phase: compile
+    blame: machine
+    rank: broad
+    match: |
+      fatal error: '(?P<header>[^']+)' file not found
+      fatal error: (?P<header>[^\s:']+\.(?:h|hh|hpp|hxx|cuh|inc|inl)): \S
+      (?:Cannot open include file:|cannot open source file) '(?P<header>[^']+)'
+    cause: "the compiler cannot find the header {{.header}}"
+    fix: install the development package that has it; if it belongs to the engine, fetch its submodules and check the name
+
+  - id: library-missing
+    phase: link
+    blame: machine
+    rank: broad
+    match: |
+      (?:cannot find|unable to find library) -l(?P<library>[\w+.-]*[\w+])
+    cause: "the linker cannot find lib{{.library}}"
+    fix: install the development package that has it, or pass its folder with -L
+
+  - id: non-pic-hip-objects
+    phase: link
+    blame: toolchain
+    match: &non-pic |
+      recompile with -fPI[CE]
+    with: [nvcc-used]
+    cause: position-dependent objects are linked into a shared library or a PIE
+    fix: configure with -DCMAKE_POSITION_INDEPENDENT_CODE=ON; with Make, add -Xcompiler=-fPIC to nvcc's flags
+    repair:
+      gpu_flags: [-Xcompiler=-fPIC]
+      cxx_flags: [-fPIC]
+      defines: {CMAKE_POSITION_INDEPENDENT_CODE: "ON"}
+      summary: added -fPIC
+
+  - id: non-pic-hip-objects
+    phase: link
+    blame: toolchain
+    match: *non-pic
+    cause: position-dependent objects are linked into a shared library or a PIE
+    fix: configure with -DCMAKE_POSITION_INDEPENDENT_CODE=ON; with Make, add -fPIC to the GPU compiler's flags, which CXXFLAGS do not reach
+    repair:
+      gpu_flags: [-fPIC]
+      cxx_flags: [-fPIC]
+      defines: {CMAKE_POSITION_INDEPENDENT_CODE: "ON"}
+      summary: added -fPIC
+
+  - id: old-libstdcxx-first
+    phase: run
+    blame: toolchain
+    match: |
+      (?P<library>\S*libstdc\+\+\.so\.6): version '(?P<version>(?:GLIBCXX|CXXABI)_[\d.]+)' not found
+      undefined reference(?: to|:) [^@]*@+(?P<version>(?:GLIBCXX|CXXABI)_\d[\d.]*)
+    hides: [link-error]
+    cause: "{{or .library \"the libstdc++ in use\"}} is too old: it lacks {{.version}}"
+    fix: take the conda environment or older GCC that supplies it off PATH and LD_LIBRARY_PATH, or update its libstdc++ (libstdcxx-ng in conda)
+    repair: {action: next-toolchain, summary: tried another toolchain}
+
+  - id: conda-toolchain-mix
+    phase: link
+    blame: toolchain
+    match: |
+      (?:compiler_compat/|conda-linux-gnu/bin/|conda-linux-gnu-)ld: warning: (?P<library>lib(?:gomp|pthread|dl|rt|m|stdc\+\+|gcc_s)\.so[\d.]*), needed by
+    hides: [link-error]
+    cause: "conda's linker is used with the system's compiler or libraries, and cannot find {{.library}}"
+    fix: take the compiler, the linker and the C++ library all from conda or all from the system, and clear the flags that conda exports
+    repair:
+      unset_env: [LD, LDFLAGS, COMPILER_PATH]
+      summary: cleared conda's linker settings

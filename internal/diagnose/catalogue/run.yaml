@@ -1,0 +1,265 @@
+# Drivers, devices and running the engine.
+rules:
+  - id: gfx-override-mismatch
+    phase: run
+    blame: machine
+    rank: root
+    match: |
+      HSA_OVERRIDE_GFX_VERSION\w* (?P<override>\S+) is invalid
+    cause: "HSA_OVERRIDE_GFX_VERSION={{.override}} is malformed, or names hardware that is too different"
+    fix: unset it, or give three numbers of the GPU's own family, such as 10.3.0 for gfx1030
+
+  - id: gfx-override-mismatch
+    phase: run
+    blame: machine
+    rank: root
+    match: |
+      (?:ROCm|HIP|CUDA) error: (?:invalid device function|no kernel image is available|device kernel image is invalid)
+    with: [gfx-override]
+    cause: "HSA_OVERRIDE_GFX_VERSION={{.override}} makes the GPU ask for code that the engine was not built with"
+    fix: unset it if ROCm supports the GPU's real architecture; otherwise build for the architecture that it names
+
+  - id: gfx-override-mismatch
+    phase: run
+    blame: machine
+    match: |
+      (?P<harmless>')?HSA_STATUS_ERROR_INVALID_ISA
+    cause: the GPU refused the engine's code, as it does when HSA_OVERRIDE_GFX_VERSION names another family
+    fix: unset HSA_OVERRIDE_GFX_VERSION, and build for the GPU's real architecture
+
+  - id: igpu-beside-dgpu
+    phase: run
+    blame: machine
+    rank: root
+    match: |
+      for GPU arch ?: (?P<igpu>gfx103[67])\b
+    cause: &igpu-cause "the engine also uses the processor's integrated GPU, {{.igpu}}, which the build or rocBLAS does not cover"
+    fix: &igpu-fix leave only the discrete GPU visible, with ROCR_VISIBLE_DEVICES (HIP_VISIBLE_DEVICES on Windows)
+
+  - id: igpu-beside-dgpu
+    phase: run
+    blame: machine
+    rank: root
+    match: |
+      for GPU arch ?: (?P<igpu>gfx(?:90c|103[35]|1103|115[023]))\b
+    with: [amd-discrete]
+    cause: *igpu-cause
+    fix: *igpu-fix
+
+  - id: igpu-beside-dgpu
+    phase: run
+    blame: machine
+    rank: root
+    match: |
+      (?:ROCm|HIP|CUDA) error: (?:invalid device function|no kernel image is available|device kernel image is invalid)
+    with: [amd-integrated, amd-discrete]
+    when: "{{eq .current .igpu_index}}"
+    cause: *igpu-cause
+    fix: *igpu-fix
+
+  - id: rocblas-no-kernels
+    phase: run
+    blame: machine
+    match: |
+      rocBLAS error: Cannot read (?s:.*?)TensileLibrary\S*(?s:.*?) for GPU arch ?: (?P<gfx>gfx\w+)|rocBLAS error: (?:Cannot read|Could not initialize Tensile)
+    cause: "the installed rocBLAS has no kernels for {{or .gfx \"this GPU\"}}"
+    fix: >-
+      install a rocBLAS that covers it, with its rocblas/library folder{{with lookup "family-override" .gfx}},
+      or build for its family and run with HSA_OVERRIDE_GFX_VERSION={{.}}{{end}}
+
+  - id: wrong-gpu-arch
+    phase: run
+    blame: machine
+    match: |
+      no kernel image is available for execution on the device
+      invalid device function|device kernel image is invalid
+      (?P<harmless>')?(?:hipErrorNoBinaryForGpu|cudaErrorNoKernelImageForDevice|CUDA_ERROR_NO_BINARY_FOR_GPU)
+      Unable to find code object for all current devices
+    cause: the engine holds no code for this GPU
+    fix: "rebuild it for every GPU in use; `gpusetup inspect` shows what it holds, and `gpusetup detect` what they need"
+
+  - id: ptx-newer-than-driver
+    phase: run
+    blame: toolchain
+    match: |
+      provided PTX was compiled with an unsupported toolchain
+      (?P<harmless>')?(?:cudaErrorUnsupportedPtxVersion|CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
+    cause: the engine has only PTX for this GPU, from a toolkit newer than the driver
+    fix: rebuild with the GPU's own architecture as NN-real, or update the driver
+    repair: &next {action: next-toolchain, summary: tried another toolchain}
+
+  - id: driver-too-old
+    phase: run
+    blame: machine
+    match: &insufficient |
+      CUDA driver version is insufficient for CUDA runtime version
+      (?P<harmless>')?cudaErrorInsufficientDriver
+    with: [nvidia-driver-absent]
+    cause: no NVIDIA driver is loaded, which CUDA reports as an old one
+    fix: install the driver; start a container with --gpus all
+
+  - id: driver-too-old
+    phase: run
+    blame: toolchain
+    match: *insufficient
+    cause: the NVIDIA driver is older than the engine's CUDA runtime, or there is none
+    fix: "check that `nvidia-smi` works; then update the driver (525 for CUDA 12, 580 for CUDA 13), or rebuild with an older toolkit"
+    repair: *next
+
+  - id: driver-mismatch
+    phase: run
+    blame: machine
+    match: |
+      Driver/library version mismatch
+      system has unsupported display driver / cuda driver combination
+      forward compatibility was attempted on non supported HW
+    cause: NVIDIA's libraries and the loaded kernel module are of different versions
+    fix: reboot after a driver upgrade, and take any cuda/compat folder off the loader's path
+
+  - id: driver-not-ready
+    phase: run
+    blame: machine
+    match: |
+      failed to initialize CUDA: unknown error|CUDA unknown error
+    cause: CUDA cannot start, most often because nvidia_uvm is not loaded or is stuck after a suspend
+    fix: "run `sudo rmmod nvidia_uvm; sudo modprobe nvidia_uvm`, or reboot"
+
+  - id: driver-not-ready
+    phase: run
+    blame: machine
+    match: |
+      system not yet initialized
+    cause: this NVSwitch machine has no running fabric manager of the driver's version
+    fix: install the nvidia-fabricmanager that matches the driver, and start its service
+
+  - id: stub-libcuda
+    phase: run
+    blame: machine
+    match: |
+      CUDA driver is a stub library
+    cause: the toolkit's stub libcuda was loaded in place of the driver
+    fix: take the stubs folder out of LD_LIBRARY_PATH and the engine's rpath
+
+  - id: kfd-permission
+    phase: detect
+    blame: machine
+    match: |
+      Unable to open /dev/kfd read-write: (?:Permission|Operation not permitted|Keine Berechtigung|Permiso|Permesso|Permissão|Отказано|权限不够|許可がありません)
+      is not member of '(?P<group>\w+)' group
+    hides: [no-usable-device]
+    cause: this user may not open /dev/kfd
+    fix: >-
+      join the group that owns it (`sudo usermod -aG {{or .group "render"}} $USER`) and log in again;
+      give a container that group's number with --group-add
+
+  - id: wsl-gpu-not-exposed
+    phase: detect
+    blame: machine
+    match: |
+      hsa_init Failed, possibly no supported GPU devices|ROCk module is NOT loaded|ROCR: unsupported GPU|no ROCm-capable device is detected
+    with: [wsl]
+    hides: [no-usable-device]
+    cause: WSL does not expose the GPU to ROCm
+    fix: install AMD's WSL runtime (librocdxg) and the matching Windows driver; before ROCm 7.13, also set HSA_ENABLE_DXG_DETECTION=1
+    repair:
+      env: {HSA_ENABLE_DXG_DETECTION: "1"}
+      summary: set HSA_ENABLE_DXG_DETECTION=1
+
+  - id: visible-devices-hide-gpu
+    phase: run
+    blame: machine
+    match: |
+      no (?:ROCm|CUDA)-capable device is detected
+    with: [gpu-mask]
+    hides: [no-usable-device]
+    cause: "{{.mask}} hides every GPU"
+    fix: "unset {{.mask}}, or set it to the GPU to use"
+
+  - id: visible-devices-hide-gpu
+    phase: run
+    blame: machine
+    match: |
+      no ROCm-capable device is detected
+    with: [rocr-mask, hip-mask-past-first]
+    hides: [no-usable-device]
+    cause: HIP_VISIBLE_DEVICES counts among the GPUs that ROCR_VISIBLE_DEVICES leaves, and points past the only one
+    fix: set only one of the two
+
+  - id: no-usable-device
+    phase: run
+    blame: machine
+    match: |
+      Unable to open /dev/kfd read-write
+      no ROCm-capable device is detected|ROCk module is NOT loaded|hsa_init Failed, possibly no supported GPU
+      (?P<harmless>')?hipErrorNoDevice\b
+    cause: ROCm finds no GPU that it can use
+    fix: >-
+      check that amdgpu is loaded, that you can open /dev/kfd, and that no *_VISIBLE_DEVICES variable hides the GPU;
+      a container needs --device /dev/kfd --device /dev/dri
+
+  - id: no-usable-device
+    phase: run
+    blame: machine
+    match: |
+      no CUDA-capable device is detected
+      (?P<harmless>')?(?:cudaErrorNoDevice|CUDA_ERROR_NO_DEVICE)\b
+      NVIDIA-SMI has failed because
+    cause: CUDA finds no GPU that it can use
+    fix: >-
+      check that the driver is loaded, that /dev/nvidia* exist, and that CUDA_VISIBLE_DEVICES does not hide the GPU;
+      under WSL, put /usr/lib/wsl/lib first on LD_LIBRARY_PATH
+
+  - id: runtime-lib-not-found
+    phase: run
+    blame: machine
+    match: |
+      libcuda\.so\.1: (?:cannot open shared object|Kann die Shared-Object|无法打开共享)
+    cause: libcuda.so.1 is missing; it comes with the NVIDIA driver, not with the toolkit
+    fix: install the driver; start a container with --gpus all
+
+  - id: runtime-lib-not-found
+    phase: run
+    blame: machine
+    match: |
+      (?P<library>lib(?:cu(?:dart|blas|blasLt|fft|rand|solver|sparse)|nvrtc|nvJitLink|amdhip64|amd_comgr|hsa-runtime64|hip\w+|roc\w+|omp)\.so[\d.]*): (?:cannot open shared object|Kann die Shared-Object|无法打开共享)
+    cause: "the loader cannot find {{.library}}"
+    fix: add the SDK's library folder to the rpath or LD_LIBRARY_PATH; if the SDK now has another major version, rebuild, and never link one to the other
+    repair:
+      link_flags: ["-Wl,-rpath,{sdk_lib}"]
+      summary: added the SDK's libraries to the rpath
+
+  - id: runtime-lib-not-found
+    phase: run
+    blame: machine
+    match: |
+      (?P<library>(?:cudart64_|cublas64_|cublasLt64_|amdhip64|hipblas|rocblas)\w*\.dll)'? (?:was not found|not found|is missing)
+      (?:Could not (?:find|load)|Failed to load) (?:module |library |dynamic library )?'?(?P<library>(?:cudart64_|cublas64_|cublasLt64_|amdhip64|hipblas|rocblas)\w*\.dll)
+    cause: "Windows cannot find {{.library}}"
+    fix: add the SDK's bin to PATH, and for CUDA 13 also bin\x64
+
+  - id: shared-library-missing
+    phase: run
+    blame: machine
+    rank: broad
+    match: |
+      error while loading shared libraries: (?P<library>[^\s:]+): cannot open
+    cause: "the loader cannot find {{.library}}"
+    fix: install the package that has it, or add its folder to the rpath or LD_LIBRARY_PATH
+
+  - id: gpu-out-of-memory
+    phase: run
+    blame: machine
+    match: |
+      (?:CUDA|HIP|ROCm)(?: error(?: \d+)?:?)? out of memory
+      (?:cuda|hip)(?:Malloc|MemGetInfo|SetDevice|StreamCreate).*: out of memory
+      (?P<harmless>')?(?:hipErrorOutOfMemory|cudaErrorMemoryAllocation|CUDA_ERROR_OUT_OF_MEMORY|CUBLAS_STATUS_ALLOC_FAILED)
+    cause: the GPU has too little free memory
+    fix: stop what else uses the GPU, choose another one, or run with a smaller model or batch; rebuilding does not help
+
+  - id: gpu-memory-fault
+    phase: run
+    blame: machine
+    match: |
+      Memory access fault by GPU node
+    cause: a kernel touched memory that it may not; if trivial kernels do so too, the driver stack is at fault, and otherwise the engine
+    fix: unset HSA_OVERRIDE_GFX_VERSION, and update the firmware, the kernel and ROCm together; rebuilding does not help
