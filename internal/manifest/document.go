@@ -31,16 +31,17 @@ type build struct {
 
 // layer holds the keys that may stand at the top, in a backend or in a rule.
 type layer struct {
-	Engine           yamlfile.At[filePath]    `yaml:"engine"`
-	Targets          names[filePath]          `yaml:"targets"`
-	Defines          variables                `yaml:"defines"`
-	Flags            yamlfile.At[words]       `yaml:"flags"`
-	Requires         requiresKeys             `yaml:"requires"`
-	Smoke            []yamlfile.At[smokeKeys] `yaml:"smoke"`
-	Env              variables                `yaml:"env"`
-	BuildEnv         variables                `yaml:"build_env"`
-	Publish          []publishGlob            `yaml:"publish"`
-	AllowUnoptimized []glob                   `yaml:"allow_unoptimized"`
+	Engine            yamlfile.At[filePath]    `yaml:"engine"`
+	Targets           names[filePath]          `yaml:"targets"`
+	Defines           variables                `yaml:"defines"`
+	Flags             yamlfile.At[words]       `yaml:"flags"`
+	Requires          requiresKeys             `yaml:"requires"`
+	Smoke             []yamlfile.At[smokeKeys] `yaml:"smoke"`
+	Env               variables                `yaml:"env"`
+	BuildEnv          variables                `yaml:"build_env"`
+	Publish           []publishGlob            `yaml:"publish"`
+	AllowUnoptimized  []glob                   `yaml:"allow_unoptimized"`
+	AllowPartialArchs *bool                    `yaml:"allow_partial_archs"`
 }
 
 type variables = yamlfile.Map[yamlfile.At[template]]

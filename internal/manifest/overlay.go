@@ -47,6 +47,9 @@ func (o *overlay) layer(l layer) {
 	o.Flags = added(o.Flags, l.Flags.Value)
 	o.Publish = added(o.Publish, l.Publish)
 	o.AllowUnoptimized = added(o.AllowUnoptimized, l.AllowUnoptimized)
+	if l.AllowPartialArchs != nil {
+		o.AllowPartialArchs = *l.AllowPartialArchs
+	}
 	if cmake := l.Requires.CMake; cmake.Line > 0 {
 		o.Requires.CMake = Constraint{o.origin(cmake.Line), versionRange(cmake.Value)}
 	}

@@ -36,6 +36,8 @@ type Settings struct {
 	Publish []string
 	// AllowUnoptimized holds globs that are relative to the project.
 	AllowUnoptimized []string
+	// AllowPartialArchs passes a build in which only some GPU objects hold code for a wanted architecture.
+	AllowPartialArchs bool
 	// ArchFormat, ArchSeparator and MaxArchs are zero for the default; SpellArchs applies them.
 	ArchFormat, ArchSeparator string
 	MaxArchs                  int
