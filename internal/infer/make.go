@@ -1,0 +1,183 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// makefile is what the lines of a Makefile show. The files that it includes are not read.
+type makefile struct {
+	variables []*makeVariable
+	byName    map[string]*makeVariable
+	// compilers holds the first mention of each vendor's compiler.
+	compilers map[gpu.Backend]string
+	goal      string
+}
+
+type makeVariable struct {
+	name, origin string
+	// defaults holds what it is assigned, and values what it is compared with.
+	defaults, values []string
+	tested           bool
+}
+
+func scanMake(name, text string) Project {
+	m := parseMakefile(name, text)
+	p := Project{engine: m.goal}
+	for _, backend := range gpuBackends() {
+		if r := m.route(backend); len(r.choices) > 0 || r.origin != "" {
+			p.routes = append(p.routes, r)
+		}
+	}
+	if len(p.routes) == 2 && len(p.routes[0].choices)+len(p.routes[1].choices) == 0 {
+		for i := range p.routes {
+			p.routes[i].unclear = name + " uses both nvcc and hipcc, and no variable chooses between them"
+		}
+	}
+	return p
+}
+
+func parseMakefile(name, text string) makefile {
+	var (
+		assignment = regexp.MustCompile(`^ *(?:export +)?(\w+)\s*(?:\?|:{0,2})=\s*(.*)$`)
+		definition = regexp.MustCompile(`^ *(?:else +)?ifn?def\s+(\w+)`)
+		comparison = regexp.MustCompile(`^ *(?:else +)?ifn?eq[\s("']*(\w*)[\s,"']*(?:\$\(strip )?\$[({](\w+)[)}]\)?[\s,"']*(\w*)`)
+		rule       = regexp.MustCompile(`^([\w$][^\s:=%]*)\s*:\s*([^=]*)$`)
+		compiler   = regexp.MustCompile(`(?i)\b(nvcc|hipcc)\b`)
+	)
+	m := makefile{byName: map[string]*makeVariable{}, compilers: map[gpu.Backend]string{}}
+	var firstRule []string
+	for i, line := range strings.Split(text, "\n") {
+		line, _, _ = strings.Cut(line, "#")
+		origin := fmt.Sprintf("%s:%d", name, i+1)
+		if backend, _ := platformWord(compiler.FindString(line)); backend != "" {
+			m.compilers[backend] = cmp.Or(m.compilers[backend], origin)
+		}
+		if match := assignment.FindStringSubmatch(line); match != nil {
+			v := m.variable(match[1], origin)
+			v.defaults = append(v.defaults, strings.TrimSpace(match[2]))
+		} else if match := definition.FindStringSubmatch(line); match != nil {
+			m.variable(match[1], origin).tested = true
+		} else if match := comparison.FindStringSubmatch(line); match != nil {
+			v := m.variable(match[2], origin)
+			v.tested, v.values = true, append(v.values, match[1]+match[3])
+		} else if firstRule == nil {
+			firstRule = rule.FindStringSubmatch(line)
+		}
+	}
+	if firstRule != nil {
+		m.goal = m.program(firstRule[1], firstRule[2], text)
+	}
+	return m
+}
+
+func (m *makefile) variable(name, origin string) *makeVariable {
+	if m.byName[name] == nil {
+		m.byName[name] = &makeVariable{name: name, origin: origin}
+		m.variables = append(m.variables, m.byName[name])
+	}
+	return m.byName[name]
+}
+
+// program returns the first rule's one product, if that looks like a program.
+func (m *makefile) program(target, prerequisites, text string) string {
+	if oneOf(target, "ALL DEFAULT BUILD") {
+		target = strings.TrimSpace(prerequisites)
+	}
+	if v := m.byName[strings.Trim(target, "$(){}")]; strings.HasPrefix(target, "$") && v != nil && len(v.defaults) == 1 {
+		target = v.defaults[0]
+	}
+	if !regexp.MustCompile(`^\w[\w/-]*$`).MatchString(target) || regexp.MustCompile(`(?m)^\.PHONY.*[\s:]`+target+`(\s|$)`).MatchString(text) {
+		return ""
+	}
+	return target
+}
+
+func (m *makefile) route(backend gpu.Backend) route {
+	r := route{backend: backend, origin: m.compilers[backend]}
+	for _, v := range m.variables {
+		if k, ok := v.backendSwitch(backend); ok {
+			r.choices = append(r.choices, k)
+		} else if placeholder := v.toolPlaceholder(backend); placeholder != "" {
+			r.extras = append(r.extras, knob{name: v.name, origin: v.origin, on: placeholder})
+		} else if format, ok := v.archFormat(backend); ok {
+			r.extras = append(r.extras, knob{name: v.name, origin: v.origin, on: "{archs}"})
+			r.archFormat, r.maxArchs = format, 1
+			if format != "" {
+				r.unclear = fmt.Sprintf("%s (%s) spells an architecture in its own way", v.name, v.origin)
+			}
+		}
+	}
+	return r
+}
+
+func (v *makeVariable) backendSwitch(backend gpu.Backend) (knob, bool) {
+	if !v.tested {
+		return knob{}, false
+	}
+	if on, off := selectorValues(v.name, slices.Concat(v.values, v.defaults), backend); on != "" && len(v.values) > 0 && !oneOf(v.name, "NVCC HIPCC") {
+		return knob{v.name, v.origin, on, off}, true
+	}
+	// ifdef takes 0 for true, so off is the empty value unless the Makefile compares with another.
+	k := knob{v.name, v.origin, "1", new("")}
+	for _, value := range v.values {
+		if isTrue(value) {
+			k.on = value
+		} else if oneOf(value, "0 OFF NO FALSE") {
+			k.off = new(value)
+		}
+	}
+	like, inverted := switchName(v.name, "", backend)
+	return k, like == direct && !inverted
+}
+
+func (v *makeVariable) toolPlaceholder(backend gpu.Backend) string {
+	switch {
+	// A value with a space carries flags or a launcher, which would be lost.
+	case len(v.defaults) == 0 || slices.ContainsFunc(v.defaults, hasArguments):
+		return ""
+	case backend == gpu.CUDA && v.name == "NVCC":
+		return "{compiler}"
+	case backend == gpu.HIP && v.name == "HIPCC":
+		return "{hipcc}"
+	case backend == gpu.CUDA && oneOf(v.name, "CUDA_HOME CUDA_PATH CUDAPATH CUDA_ROOT CUDA_DIR"),
+		backend == gpu.HIP && oneOf(v.name, "ROCM_HOME ROCM_PATH ROCM_ROOT ROCM_DIR"):
+		return "{sdk}"
+	}
+	return ""
+}
+
+func hasArguments(value string) bool {
+	return strings.Contains(value, " ") && (!strings.HasPrefix(value, "$(shell ") || !strings.HasSuffix(value, ")"))
+}
+
+// archFormat reports whether v holds one architecture of backend, and its arch_format if that is not the default.
+func (v *makeVariable) archFormat(backend gpu.Backend) (string, bool) {
+	name := strings.ToUpper(v.name)
+	word, before := subject(name)
+	if !oneOf(word, "ARCH ARCHS SM COMPUTE CAPABILITY GFX") {
+		return "", false
+	}
+	for _, value := range v.defaults {
+		if value == "native" && slices.ContainsFunc(before, func(w string) bool { named, _ := platformWord(w); return named == backend }) {
+			return "", true
+		}
+		arch, err := gpu.ParseArch(value)
+		// ARCH = 64 is a word size.
+		if err != nil || arch.Backend() != backend || name == "ARCH" && value == arch.Bare() {
+			continue
+		}
+		if value == string(arch.Processor()) || backend == gpu.HIP {
+			return "", true
+		}
+		if strings.HasSuffix(value, arch.Bare()) {
+			return strings.TrimSuffix(value, arch.Bare()) + "%s", true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,101 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// likeness is how much a variable's name looks like a backend's switch.
+type likeness int
+
+const (
+	unlike   likeness = iota
+	indirect          // it names the vendor or a library: USE_NVIDIA, FOO_HIPBLAS
+	direct            // it names the platform: FOO_CUDA, ENABLE_HIP, USE_ROCM
+)
+
+func platformWord(word string) (gpu.Backend, likeness) {
+	switch strings.ToUpper(word) {
+	case "CUDA":
+		return gpu.CUDA, direct
+	case "HIP", "ROCM":
+		return gpu.HIP, direct
+	case "NVIDIA", "NVGPU", "NVCC", "CUBLAS":
+		return gpu.CUDA, indirect
+	case "AMD", "AMDGPU", "HIPCC", "HIPBLAS":
+		return gpu.HIP, indirect
+	}
+	return "", unlike
+}
+
+func oneOf(word, list string) bool {
+	return slices.Contains(strings.Fields(list), strings.ToUpper(word))
+}
+
+// subject splits a name into the word that it is about and the words before that.
+// A switch ends in its subject, so FOO_CUDA_GRAPHS is about graphs and FOO_CUDA_SUPPORT about CUDA.
+func subject(name string) (word string, before []string) {
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' })
+	for len(words) > 1 && oneOf(words[len(words)-1], "ENABLE ENABLED SUPPORT BACKEND BUILD ON MODE ACCELERATION") {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 {
+		return "", nil
+	}
+	word, before = words[len(words)-1], words[:len(words)-1]
+	if len(before) > 0 && oneOf(word, "GPU") && oneOf(before[len(before)-1], "NVIDIA AMD CUDA HIP ROCM") {
+		return before[len(before)-1], before[:len(before)-1]
+	}
+	return word, before
+}
+
+// switchName judges a name as backend's switch. inverted is set for one like DISABLE_CUDA.
+func switchName(name, project string, backend gpu.Backend) (like likeness, inverted bool) {
+	// The project's own name may hold any word.
+	name = strings.TrimPrefix(strings.ToUpper(name), strings.ToUpper(strings.ReplaceAll(project, "-", "_"))+"_")
+	word, before := subject(name)
+	named, like := platformWord(word)
+	if named != backend {
+		return unlike, false
+	}
+	for _, word := range before {
+		// FOO_HIP_ON_CUDA, FOO_CUDA_FORCE_CUBLAS and FOO_TEST_CUDA tune a backend that something else turns on.
+		if other, otherLike := platformWord(word); other != "" && (other != backend || otherLike == direct && like == indirect) || isQualifier(word) {
+			return unlike, false
+		}
+		inverted = inverted || oneOf(word, "NO DISABLE WITHOUT SKIP")
+	}
+	return like, inverted
+}
+
+func isQualifier(word string) bool {
+	return oneOf(word, "TEST TESTS TESTING EXAMPLE EXAMPLES BENCHMARK BENCHMARKS DOC DOCS DEBUG VERBOSE PROFILE TRACE "+
+		"STATIC SHARED DYNAMIC SYSTEM CLANG CMAKE MPI AWARE CHECK FETCH DOWNLOAD INSTALL")
+}
+
+// isUmbrella reports whether name looks like a switch for any GPU, such as USE_GPU.
+func isUmbrella(name string) bool {
+	word, before := subject(name)
+	return oneOf(word, "GPU GPUS DEVICE ACCEL ACCELERATOR") &&
+		!slices.ContainsFunc(before, func(word string) bool { return isQualifier(word) || oneOf(word, "NO DISABLE WITHOUT SKIP MULTI") })
+}
+
+// selectorValues finds, among the values of a variable such as GPU_BACKEND, those for backend and for no GPU.
+func selectorValues(name string, values []string, backend gpu.Backend) (on string, off *string) {
+	// These choose what HIP itself runs on.
+	if strings.HasPrefix(name, "CMAKE_") || oneOf(name, "HIP_PLATFORM HIP_RUNTIME HIP_COMPILER") {
+		return "", nil
+	}
+	best := unlike
+	for _, value := range values {
+		if named, like := platformWord(value); named == backend && like > best && (like == direct || oneOf(value, "NVIDIA AMD")) {
+			on, best = value, like
+		}
+		if off == nil && oneOf(value, "CPU OFF NONE NO HOST SERIAL") {
+			off = new(value)
+		}
+	}
+	return on, off
+}
