@@ -1,6 +1,11 @@
 package detect
 
-import "github.com/gpusetup/gpusetup/pkg/gpu"
+import (
+	"context"
+	"sync"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
 
 // SDK is one CUDA toolkit or ROCm install.
 type SDK struct {
@@ -22,8 +27,12 @@ type SDK struct {
 	Identity []string `json:"-"`
 	// Defect says why the install cannot compile, such as missing headers. It is empty for a whole one.
 	Defect string `json:"defect,omitempty"`
+	// Lacks is what to install to mend the defect: "cuda", "hip" or "rocm-device-libs".
+	Lacks string `json:"lacks,omitempty"`
+	// Fixed marks an install that Search.Fixed asks for.
+	Fixed bool `json:"fixed,omitempty"`
 
-	// Archs are the processors that the compiler knows. It is empty when unknown.
+	// Archs are the processors that nvcc knows, or that ROCm has device libraries for. It is empty when unknown.
 	Archs []gpu.Arch `json:"archs,omitempty"`
 	// MaxGCC and MaxClang are the newest host compiler majors that nvcc accepts, or 0.
 	MaxGCC   int `json:"max_gcc,omitempty"`
@@ -45,6 +54,10 @@ type Compiler struct {
 	C string `json:"c,omitempty"`
 	// Default marks the one that a plain build would use: $CXX, or else c++ on PATH.
 	Default bool `json:"default,omitempty"`
+	// FixedFor lists the backends for which Search.Fixed asks for this compiler.
+	FixedFor []gpu.Backend `json:"fixed_for,omitempty"`
+	// VCVars is the vcvarsall.bat that sets up an MSVC toolset. Version is then the toolset's, as -vcvars_ver takes it.
+	VCVars string `json:"vcvars,omitempty"`
 }
 
 // GCCInstall is a folder from which clang can take the C++ library, such as /usr/lib/gcc/x86_64-linux-gnu/12.
@@ -69,4 +82,22 @@ type Software struct {
 	CMakes []Tool `json:"cmakes"`
 	Ninja  Tool   `json:"ninja"`
 	Make   Tool   `json:"make"`
+}
+
+// Software finds the SDKs, compilers and build tools. Its paths have forward slashes on every system.
+// With no Runner, or with a Root, it runs nothing and takes versions from files and names.
+func (h Host) Software(ctx context.Context, search Search) Software {
+	f := newFinder(h, search)
+	installs := f.installs(ctx)
+
+	var found Software
+	var group sync.WaitGroup
+	group.Go(func() { found.SDKs = f.sdks(ctx, installs) })
+	group.Go(func() { found.Compilers = f.compilers(ctx, installs) })
+	group.Go(func() { found.CMakes = f.cmakes(ctx) })
+	group.Go(func() { found.Ninja = f.firstTool(ctx, "ninja", "ninja-build") })
+	group.Go(func() { found.Make = f.firstTool(ctx, "make", "gmake", "mingw32-make") })
+	found.GCCInstalls = f.gccInstalls()
+	group.Wait()
+	return found
 }

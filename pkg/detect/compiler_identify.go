@@ -1,0 +1,62 @@
+package detect
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+)
+
+// identify gives a program's family and version. The family is "" when it is no compiler that gpusetup knows.
+func (f *finder) identify(ctx context.Context, program string) Compiler {
+	if f.programName(program) == "cl" {
+		return f.identifyMSVC(ctx, program)
+	}
+	answer := f.ask(ctx, program, "--version")
+	if !answer.ok {
+		// One that does not start stays in the list, so that the probe can show why.
+		return f.identifyByName(program)
+	}
+	compiler := Compiler{Path: program}
+	if version := captureFirst(`clang version `+dottedNumber, answer.text); version != "" {
+		compiler.Family, compiler.Version = "clang", version
+	} else if version := gccBannerVersion(answer.text); version != "" {
+		compiler.Family, compiler.Version = "gcc", version
+	}
+	return compiler
+}
+
+// gccBannerVersion reads "g++ (Debian 12.2.0-14) 12.2.0". Other GNU programs print the same shape, ld and ls among them.
+func gccBannerVersion(banner string) string {
+	return captureFirst(`(?m)^\S*(?:\+\+|cc)\S* \(.*?\) (\d+\.\d+\.\d+)`, banner)
+}
+
+// identifyByName goes by where a program's links end and by the folders that its install has.
+func (f *finder) identifyByName(program string) Compiler {
+	resolved := f.real(program)
+	prefix := f.parent(f.parent(resolved))
+	names := f.programName(resolved) + " " + f.programName(program)
+	compiler := Compiler{Path: program}
+	var folders []string
+	switch {
+	case strings.Contains(names, "clang"):
+		compiler.Family, folders = "clang", f.glob(prefix, "lib/clang/[0-9]*", "lib64/clang/[0-9]*")
+	case strings.Contains(names, "g++"), strings.Contains(names, "c++"):
+		compiler.Family, folders = "gcc", f.glob(prefix, "lib/gcc/*/[0-9]*", "lib64/gcc/*/[0-9]*")
+	default:
+		return compiler
+	}
+	// g++-13, /usr/lib/llvm-17, /usr/lib/llvm/19, gcc-toolset-14, gcc-bin/14
+	major := cmp.Or(captureFirst(`(?:\+\+|clang)-?(\d+)`, names), captureFirst(`(?:llvm|toolset|gcc-bin)[-/]?(\d+)/`, resolved))
+	var versions []string
+	for _, folder := range folders {
+		version := captureFirst(dottedNumber, path.Base(folder))
+		if major == "" || strings.HasPrefix(version+".", major+".") {
+			versions = append(versions, version)
+		}
+	}
+	slices.SortFunc(versions, newestFirst)
+	compiler.Version = cmp.Or(append(versions, major)...)
+	return compiler
+}

@@ -1,0 +1,40 @@
+package detect
+
+import (
+	"context"
+	"strings"
+)
+
+// msvcCompilers finds the cl.exe of every toolset in every Visual Studio that vswhere lists, wherever it is installed.
+func (f *finder) msvcCompilers(ctx context.Context) []string {
+	if !f.search.Windows {
+		return nil
+	}
+	studios := f.glob("", "${ProgramFiles}/Microsoft Visual Studio/*/*", "${ProgramFiles(x86)}/Microsoft Visual Studio/*/*")
+	vswheres := append(f.programs("", "${ProgramFiles(x86)}/Microsoft Visual Studio/Installer/vswhere"), f.onPath("vswhere")...)
+	if len(vswheres) > 0 {
+		answer := f.ask(ctx, vswheres[0], "-products", "*", "-prerelease", "-utf8", "-property", "installationPath")
+		for line := range strings.Lines(answer.text) {
+			if studio := f.join(strings.TrimSpace(line)); f.isAbs(studio) {
+				studios = append(studios, studio)
+			}
+		}
+	}
+	var found []string
+	for _, studio := range studios {
+		found = append(found, f.programs(studio, "VC/Tools/MSVC/*/bin/Host[xX]64/x64/cl")...)
+	}
+	return found
+}
+
+// identifyMSVC takes the toolset from the path, because cl.exe need not start outside its environment.
+func (f *finder) identifyMSVC(ctx context.Context, program string) Compiler {
+	compiler := Compiler{Family: "msvc", Path: program}
+	if vc, toolset, ok := strings.Cut(program, "/Tools/MSVC/"); ok {
+		compiler.Version = captureFirst(dottedNumber, toolset)
+		compiler.VCVars = f.globFirst([]string{vc}, "Auxiliary/Build/vcvarsall.bat")
+	} else if minor := captureFirst(`\b19\.(\d+)\.\d+`, f.ask(ctx, program).text); minor != "" {
+		compiler.Version = "14." + minor // compiler 19.44 is toolset 14.44
+	}
+	return compiler
+}

@@ -1,0 +1,155 @@
+package detect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// sdkInstall is an SDK while it is being found and ranked.
+type sdkInstall struct {
+	SDK
+	// pointedAt is true when the user or the environment leads to the install.
+	pointedAt bool
+	// order keeps pointed-at installs in the order of their pointers.
+	order int
+	// bitcodeLLVM is the LLVM major that wrote the device libraries, or 0, and ownsBitcode says they lie with the compiler.
+	bitcodeLLVM int
+	ownsBitcode bool
+}
+
+// sdkKey is the same for two ways to one install.
+func (f *finder) sdkKey(in sdkInstall) string {
+	return string(in.Backend) + "\x00" + in.Root + "\x00" + f.real(in.Compiler)
+}
+
+// installs finds every SDK, with what its files tell of it.
+func (f *finder) installs(ctx context.Context) []sdkInstall {
+	var all []sdkInstall
+	pointers := 0
+	add := func(origin string, pointedAt bool, found []sdkInstall) {
+		pointers++
+		for _, in := range found {
+			// Every PATH holds /usr/bin, so finding the distro's SDK there shows no wish for it.
+			in.Origin, in.pointedAt = origin, pointedAt && (origin != "PATH" || in.Root != "/usr")
+			if in.pointedAt {
+				in.order = pointers
+			}
+			all = append(all, in)
+		}
+	}
+
+	if f.search.SDK != "" {
+		add("named", true, f.namedInstalls(ctx, f.search.SDK))
+		return firstOfEach(all, f.sdkKey)
+	}
+	for _, variable := range f.search.Variables {
+		places := f.variable(variable)
+		if program := f.commandIn(variable); program != "" {
+			places = []string{program}
+		}
+		for _, place := range places {
+			add("$"+variable, true, f.installsAt(ctx, place))
+		}
+	}
+	for _, dir := range f.pathDirs {
+		for _, program := range f.programs(dir, "nvcc", "hipcc", "hipconfig", "amdclang++") {
+			add("PATH", true, f.installsOfProgram(ctx, program))
+		}
+	}
+	for _, layout := range f.search.Layouts {
+		for _, pattern := range layout.Roots {
+			for _, root := range f.glob("", pattern) {
+				add(pattern, false, f.installsIn(root))
+			}
+		}
+	}
+	for _, prefix := range f.toolchains() {
+		add("gpusetup", false, f.installsIn(prefix))
+	}
+
+	others := slices.Clone(all)
+	all, pointers = nil, -len(f.search.Fixed)-1
+	for _, choice := range f.search.Fixed {
+		add("profile", true, f.fixedInstalls(ctx, choice, others))
+	}
+	return firstOfEach(append(all, others...), f.sdkKey)
+}
+
+// namedInstalls returns the entries of the one install that a user means by a path, or by a program on PATH.
+func (f *finder) namedInstalls(ctx context.Context, name string) []sdkInstall {
+	if name = f.join(name); !f.isDir(name) {
+		return f.installsOfProgram(ctx, f.locate(name))
+	}
+	found := f.installsAt(ctx, name)
+	// A conda prefix with a toolkit of its own means that one, and not a wheel inside it.
+	root := f.real(name)
+	if slices.ContainsFunc(found, func(in sdkInstall) bool { return in.Root == root && in.Defect == "" }) {
+		return slices.DeleteFunc(found, func(in sdkInstall) bool { return in.Root != root })
+	}
+	return found
+}
+
+// fixedInstalls returns what a profile's choice stands for. others are the installs found without it.
+func (f *finder) fixedInstalls(ctx context.Context, choice Choice, others []sdkInstall) []sdkInstall {
+	var found []sdkInstall
+	if choice.SDK != "" {
+		found = f.namedInstalls(ctx, choice.SDK)
+		others = found
+	}
+	if choice.Compiler != "" {
+		compiler := f.locate(choice.Compiler)
+		found = f.installsOfProgram(ctx, compiler)
+		if choice.SDK != "" {
+			found = slices.DeleteFunc(found, func(in sdkInstall) bool {
+				return !slices.ContainsFunc(others, func(other sdkInstall) bool { return other.Root == in.Root })
+			})
+		}
+		// Any clang can be tried with a HIP runtime, but nvcc works only with its own toolkit.
+		if len(found) == 0 && compiler != "" {
+			for _, other := range others {
+				if other.Backend == gpu.HIP {
+					layout, _ := f.layoutOf(other.Root, gpu.HIP)
+					found = append(found, f.rocmInstall(other.Root, layout, compiler))
+				}
+			}
+		}
+	}
+	found = slices.DeleteFunc(found, func(in sdkInstall) bool { return in.Backend != choice.Backend })
+	for i := range found {
+		found[i].Fixed = true
+	}
+	return found
+}
+
+// sdks asks each install's compiler for what files do not tell, and ranks them.
+func (f *finder) sdks(ctx context.Context, installs []sdkInstall) []SDK {
+	installs = slices.Clone(installs)
+	sideBySide(installs, func(in *sdkInstall) {
+		if in.Backend == gpu.CUDA {
+			f.askNVCC(ctx, &in.SDK)
+		} else if in.Compiler != "" {
+			in.CompilerVersion = f.identify(ctx, in.Compiler).Version
+		}
+	})
+	slices.SortStableFunc(installs, func(a, b sdkInstall) int {
+		return cmp.Or(
+			trueFirst(a.Defect == "", b.Defect == ""),
+			trueFirst(a.pointedAt, b.pointedAt),
+			cmp.Compare(a.order, b.order),
+			strings.Compare(string(a.Backend), string(b.Backend)),
+			newestFirst(a.Version, b.Version),
+			trueFirst(a.HIPLangDir != "", b.HIPLangDir != ""),
+			cmp.Compare(a.bitcodeDistance(), b.bitcodeDistance()),
+			newestFirst(a.CompilerVersion, b.CompilerVersion),
+		)
+	})
+	sdks := make([]SDK, len(installs))
+	for i, in := range installs {
+		sdks[i] = in.SDK
+	}
+	return sdks
+}

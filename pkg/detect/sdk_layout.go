@@ -1,0 +1,126 @@
+package detect
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// installsAt returns the installs that a path stands for: a root, a folder of an SDK's programs, or one of them.
+func (f *finder) installsAt(ctx context.Context, place string) []sdkInstall {
+	if !f.isDir(place) {
+		return f.installsOfProgram(ctx, f.program(place))
+	}
+	if found := f.installsIn(place); len(found) > 0 {
+		return found
+	}
+	var found []sdkInstall
+	for _, program := range f.programs(place, "nvcc", "bin/nvcc", "hipcc", "clang++", "bin/clang++") {
+		found = append(found, f.installsOfProgram(ctx, program)...)
+	}
+	return found
+}
+
+// installsIn returns the installs whose root is dir, and those that a layout keeps within it.
+func (f *finder) installsIn(dir string) []sdkInstall {
+	var inner []sdkInstall
+	for _, layout := range f.search.Layouts {
+		for _, root := range f.glob(dir, layout.Within...) {
+			inner = append(inner, f.installsRootedAt(root)...)
+		}
+	}
+	// AMD's core packages fill /opt/rocm with links into the true root.
+	own := slices.DeleteFunc(f.installsRootedAt(dir), func(outer sdkInstall) bool {
+		return slices.ContainsFunc(inner, func(in sdkInstall) bool { return f.real(in.Compiler) == f.real(outer.Compiler) })
+	})
+	return append(own, inner...)
+}
+
+func (f *finder) installsRootedAt(root string) []sdkInstall {
+	root = f.real(root)
+	var found []sdkInstall
+	if layout, ok := f.layoutOf(root, gpu.CUDA); ok {
+		found = f.cudaInstalls(root, layout)
+	}
+	if layout, ok := f.layoutOf(root, gpu.HIP); ok {
+		found = append(found, f.rocmInstalls(root, layout)...)
+	}
+	return found
+}
+
+func (f *finder) layoutOf(root string, backend gpu.Backend) (Layout, bool) {
+	for _, layout := range f.search.Layouts {
+		if layout.Backend != backend {
+			continue
+		}
+		if len(f.glob(root, layout.Markers...)) > 0 || len(layout.Markers) == 0 && len(f.programs(root, layout.Compilers...)) > 0 {
+			return layout, true
+		}
+	}
+	return Layout{}, false
+}
+
+// installsOfProgram returns the installs that nvcc, clang++ or hipcc belongs to, through links and wrappers.
+// It settles for a defective one only when there is no whole one.
+func (f *finder) installsOfProgram(ctx context.Context, program string) []sdkInstall {
+	if program == "" || f.isLauncher(program) {
+		return nil
+	}
+	var defective []sdkInstall
+	whole := func(in sdkInstall) bool { return in.Defect == "" }
+	name, isLink := program, true
+	for hops := 0; isLink && hops < maxLinkHops; hops++ {
+		for _, found := range f.installsAbove(name) {
+			if slices.ContainsFunc(found, whole) {
+				return found
+			}
+			// The end of a chain of links is nearest to the truth.
+			defective = found
+		}
+		name, isLink = f.follow(name)
+	}
+	if strings.HasPrefix(f.programName(program), "nvcc") {
+		if found := f.installsBehindWrapper(ctx, program); len(found) > 0 {
+			return found
+		}
+	}
+	return defective
+}
+
+// installsAbove returns, for each folder above a program, the entries there that the program is part of.
+func (f *finder) installsAbove(program string) [][]sdkInstall {
+	var groups [][]sdkInstall
+	resolved, name := f.real(program), f.programName(program)
+	// These serve a whole ROCm install. A link to one is judged where it ends.
+	_, isLink := f.follow(program)
+	servesROCm := !isLink && (strings.HasPrefix(name, "hipcc") || strings.HasPrefix(name, "hipconfig") || strings.HasPrefix(name, "amd"))
+	for dir := f.parent(program); dir != f.parent(dir); dir = f.parent(dir) {
+		found := slices.DeleteFunc(f.installsRootedAt(dir), func(in sdkInstall) bool {
+			switch {
+			case in.Backend == gpu.CUDA:
+				return !slices.Contains(in.Identity, resolved)
+			case servesROCm:
+				return in.Root == "/usr" && f.real(in.HIPCC) != resolved // /usr/local is not part of /usr's install
+			default:
+				return f.real(in.Compiler) != resolved
+			}
+		})
+		if len(found) > 0 {
+			groups = append(groups, found)
+		}
+	}
+	return groups
+}
+
+// resolvedFiles gives the files that an install's identity rests on, each by its real path.
+func (f *finder) resolvedFiles(names ...string) []string {
+	var files []string
+	for _, name := range names {
+		if name != "" {
+			files = append(files, f.real(name))
+		}
+	}
+	return f.distinct(files)
+}

@@ -1,0 +1,168 @@
+package detect
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// maxLinkHops ends a loop of symbolic links, as Linux does.
+const maxLinkHops = 40
+
+func (f *finder) join(parts ...string) string {
+	name := filepath.Join(parts...)
+	if f.search.Windows {
+		return strings.ReplaceAll(name, `\`, "/")
+	}
+	return filepath.ToSlash(name)
+}
+
+func (f *finder) parent(name string) string { return f.join(filepath.Dir(name)) }
+
+func (f *finder) isAbs(name string) bool {
+	return strings.HasPrefix(name, "/") || f.search.Windows && len(name) > 2 && name[1:3] == ":/"
+}
+
+// follow returns where a symbolic link points, one step on.
+func (f *finder) follow(name string) (string, bool) {
+	dir := f.real(f.parent(name))
+	target, err := os.Readlink(f.host.path(f.join(dir, path.Base(name))))
+	if err != nil {
+		return "", false
+	}
+	if target = f.join(target); f.isAbs(target) {
+		return target, true
+	}
+	return f.join(dir, target), true
+}
+
+// real resolves every symbolic link in name, or returns name when that cannot be done.
+func (f *finder) real(name string) string {
+	if f.host.Root == "" {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			return f.join(resolved)
+		}
+		return name
+	}
+	if resolved, ok := f.resolveInRoot(name); ok {
+		return resolved
+	}
+	return name
+}
+
+// resolveInRoot follows links as a chroot would: an absolute target, or "..", stays in the captured tree.
+func (f *finder) resolveInRoot(name string) (string, bool) {
+	done, rest := "/", strings.Split(name, "/")
+	for hops := 0; len(rest) > 0; {
+		next := path.Join(done, rest[0])
+		rest = rest[1:]
+		target, err := os.Readlink(f.host.path(next))
+		if err != nil {
+			done = next
+			continue
+		}
+		if hops++; hops > maxLinkHops {
+			return "", false
+		}
+		if target = filepath.ToSlash(target); path.IsAbs(target) {
+			done = "/"
+		}
+		rest = append(strings.Split(target, "/"), rest...)
+	}
+	if !path.IsAbs(name) && f.isAbs(name) { // it starts with a drive letter
+		done = done[1:]
+	}
+	return done, true
+}
+
+// local is where this process opens name. It is "" for a loop of links in a captured tree.
+func (f *finder) local(name string) string {
+	if f.host.Root == "" || name == "" {
+		return name
+	}
+	resolved, ok := f.resolveInRoot(name)
+	if !ok {
+		return ""
+	}
+	return f.host.path(resolved)
+}
+
+func (f *finder) stat(name string) (fs.FileInfo, bool) {
+	info, err := os.Stat(f.local(name))
+	return info, err == nil
+}
+
+func (f *finder) isDir(name string) bool {
+	info, ok := f.stat(name)
+	return ok && info.IsDir()
+}
+
+// program returns the file that runs when name is started, or "". A captured tree may have lost its modes.
+func (f *finder) program(name string) string {
+	if f.search.Windows && !strings.EqualFold(path.Ext(name), ".exe") {
+		name += ".exe"
+	}
+	info, ok := f.stat(name)
+	if ok && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || f.host.Root != "" || runtime.GOOS == "windows") {
+		return name
+	}
+	return ""
+}
+
+// programName is a program's file name without ".exe".
+func (f *finder) programName(name string) string {
+	if f.search.Windows {
+		return strings.TrimSuffix(strings.ToLower(path.Base(name)), ".exe")
+	}
+	return path.Base(name)
+}
+
+// read returns the start of a regular file, which is where versions are, or "".
+func (f *finder) read(name string) string {
+	if info, ok := f.stat(name); !ok || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(f.local(name))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, 64<<10))
+	return string(data)
+}
+
+// list returns a folder's names, sorted.
+func (f *finder) list(dir string) []string {
+	return f.listings.get(dir, func() []string {
+		if !f.isDir(dir) {
+			return nil
+		}
+		file, err := os.Open(f.local(dir))
+		if err != nil {
+			return nil
+		}
+		defer file.Close()
+		names, _ := file.Readdirnames(0)
+		slices.Sort(names)
+		return names
+	})
+}
+
+// distinct drops each name that leads to the same file as an earlier one.
+func (f *finder) distinct(names []string) []string { return firstOfEach(names, f.real) }
+
+// firstOfEach drops each item whose key an earlier one had.
+func firstOfEach[T any](items []T, key func(T) string) []T {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		k := key(item)
+		repeated := seen[k]
+		seen[k] = true
+		return repeated
+	})
+}

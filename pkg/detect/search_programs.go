@@ -1,0 +1,83 @@
+package detect
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// isLauncher reports whether a program is a compiler cache or distributor, perhaps linked under a compiler's name.
+func (f *finder) isLauncher(program string) bool {
+	return slices.Contains([]string{"ccache", "sccache", "distcc", "icecc", "buildcache"}, f.programName(f.real(program)))
+}
+
+// onPath lists every program of that name on PATH, less the launchers that pose as it.
+func (f *finder) onPath(name string) []string {
+	var found []string
+	for _, dir := range f.pathDirs {
+		if program := f.program(f.join(dir, name)); program != "" && !f.isLauncher(program) {
+			found = append(found, program)
+		}
+	}
+	return found
+}
+
+// locate finds a program by path or by name on PATH, or returns "". A launcher's link leads to what it would start.
+func (f *finder) locate(name string) string {
+	if name = f.join(name); strings.Contains(name, "/") {
+		if program := f.program(name); program == "" || !f.isLauncher(program) {
+			return program
+		}
+	}
+	if found := f.onPath(path.Base(name)); len(found) > 0 {
+		return found[0]
+	}
+	return ""
+}
+
+// commandIn returns the program in a variable such as CXX, which may hold a launcher before it and arguments after.
+func (f *finder) commandIn(variable string) string {
+	value, _ := f.host.lookupEnv(variable)
+	words := strings.Fields(value)
+	if len(words) > 1 && f.isLauncher(words[0]) {
+		words = words[1:]
+	}
+	// The longest run of words that names a program wins, since its path may hold spaces.
+	for n := len(words); n > 0; n-- {
+		if program := f.locate(strings.Trim(strings.Join(words[:n], " "), `"'`)); program != "" {
+			return program
+		}
+	}
+	return ""
+}
+
+// captureFirst returns the first group of the first match of pattern in text, or "".
+func captureFirst(pattern, text string) string {
+	if match := regexp.MustCompile(pattern).FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// dottedNumber captures a version such as 12 or 14.3.1.
+const dottedNumber = `(\d+(?:\.\d+)*)`
+
+// releaseNumbers splits a dotted version. What is not a number counts as 0.
+func releaseNumbers(version string) []int {
+	var numbers []int
+	for part := range strings.SplitSeq(version, ".") {
+		number, _ := strconv.Atoi(part)
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+func newestFirst(a, b string) int { return slices.Compare(releaseNumbers(b), releaseNumbers(a)) }
+
+func trueFirst(a, b bool) int {
+	rank := map[bool]int{false: 1}
+	return cmp.Compare(rank[a], rank[b])
+}
