@@ -33,6 +33,7 @@ type catalogue struct {
 // rule is one failure. Rules that share an id are cases of it, and the first that applies is reported.
 type rule struct {
 	ID      string            `yaml:"id"`
+	Case    string            `yaml:"case"`
 	Phase   string            `yaml:"phase"`
 	Blame   Blame             `yaml:"blame"`
 	Rank    rank              `yaml:"rank"`

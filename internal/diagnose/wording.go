@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+	"text/template/parse"
 
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
@@ -16,16 +17,11 @@ import (
 func (s *search) findings(advisor Advisor) ([]Finding, error) {
 	var findings []Finding
 	for _, r := range s.ranked() {
-		finding, err := s.catalogue.word(r, s.valuesFor(r))
+		finding, err := s.catalogue.word(r, s.valuesFor(r), advisor)
 		if err != nil {
 			return nil, fmt.Errorf("rule %q: %w", r.ID, err)
 		}
 		finding.Evidence = s.seen[&r.Match].evidence
-		if advisor != nil && len(finding.Needs) > 0 {
-			if command := advisor.Install(finding.Needs...); command != "" {
-				finding.Fix += "; to install: " + command
-			}
-		}
 		findings = append(findings, finding)
 	}
 	return findings, nil
@@ -43,7 +39,7 @@ func (s *search) valuesFor(r *rule) map[string]string {
 	return values
 }
 
-func (c *catalogue) word(r *rule, values map[string]string) (Finding, error) {
+func (c *catalogue) word(r *rule, values map[string]string, advisor Advisor) (Finding, error) {
 	var failed error
 	fill := func(text string) string {
 		filled, err := c.fill(text, values)
@@ -62,15 +58,41 @@ func (c *catalogue) word(r *rule, values map[string]string) (Finding, error) {
 			finding.Needs = append(finding.Needs, need)
 		}
 	}
+	if advisor != nil && len(finding.Needs) > 0 {
+		if command := advisor.Install(finding.Needs...); command != "" {
+			finding.Fix += "; to install: " + command
+		}
+	}
 	return finding, failed
 }
 
-func (c *catalogue) fill(text string, values map[string]string) (string, error) {
-	parsed, err := template.New("").Option("missingkey=zero").Funcs(template.FuncMap{
+// requiredValues names the values that a rule's message prints whether or not they are known.
+func (c *catalogue) requiredValues(r *rule) []string {
+	parsed, err := c.parse(r.Cause + r.Fix)
+	if err != nil {
+		return nil // word reports it
+	}
+	var keys []string
+	for _, node := range parsed.Root.Nodes {
+		if action, ok := node.(*parse.ActionNode); ok {
+			if field, ok := action.Pipe.Cmds[0].Args[0].(*parse.FieldNode); ok {
+				keys = append(keys, field.Ident[0])
+			}
+		}
+	}
+	return keys
+}
+
+func (c *catalogue) parse(text string) (*template.Template, error) {
+	return template.New("").Option("missingkey=zero").Funcs(template.FuncMap{
 		"lookup": func(table, key string) string { return c.Tables[table][key] },
 		"lower":  strings.ToLower,
 		"major":  major,
 	}).Parse(text)
+}
+
+func (c *catalogue) fill(text string, values map[string]string) (string, error) {
+	parsed, err := c.parse(text)
 	if err != nil {
 		return "", err
 	}

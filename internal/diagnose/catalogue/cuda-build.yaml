@@ -48,6 +48,7 @@ rules:
       summary: took every tool from one toolkit
 
   - id: old-nvcc-shadows
+    case: distro-nvcc
     phase: configure
     blame: toolchain
     match: |

@@ -81,6 +81,7 @@ rules:
     fix: "{{with .nearest}}did you mean {{.}}? Otherwise {{end}}check the name, and the options that the target depends on"
 
   - id: silent-cpu-build
+    case: unused-option
     phase: configure
     blame: project
     rank: warning

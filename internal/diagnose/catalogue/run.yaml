@@ -1,6 +1,7 @@
 # Drivers, devices and running the engine.
 rules:
   - id: gfx-override-mismatch
+    case: malformed
     phase: run
     blame: machine
     rank: root
@@ -20,6 +21,7 @@ rules:
     fix: unset it if ROCm supports the GPU's real architecture; otherwise build for the architecture that it names
 
   - id: gfx-override-mismatch
+    case: other-family
     phase: run
     blame: machine
     match: |
@@ -89,6 +91,7 @@ rules:
     repair: &next {action: next-toolchain, summary: tried another toolchain}
 
   - id: driver-too-old
+    case: no-driver
     phase: run
     blame: machine
     match: &insufficient |
@@ -125,6 +128,7 @@ rules:
     fix: "run `sudo rmmod nvidia_uvm; sudo modprobe nvidia_uvm`, or reboot"
 
   - id: driver-not-ready
+    case: fabric-manager
     phase: run
     blame: machine
     match: |
@@ -176,6 +180,7 @@ rules:
     fix: "unset {{.mask}}, or set it to the GPU to use"
 
   - id: visible-devices-hide-gpu
+    case: two-masks
     phase: run
     blame: machine
     match: |
@@ -186,6 +191,7 @@ rules:
     fix: set only one of the two
 
   - id: no-usable-device
+    case: hip
     phase: run
     blame: machine
     match: |
@@ -198,6 +204,7 @@ rules:
       a container needs --device /dev/kfd --device /dev/dri
 
   - id: no-usable-device
+    case: cuda
     phase: run
     blame: machine
     match: |
@@ -210,6 +217,7 @@ rules:
       under WSL, put /usr/lib/wsl/lib first on LD_LIBRARY_PATH
 
   - id: runtime-lib-not-found
+    case: driver
     phase: run
     blame: machine
     match: |
@@ -229,6 +237,7 @@ rules:
       summary: added the SDK's libraries to the rpath
 
   - id: runtime-lib-not-found
+    case: windows
     phase: run
     blame: machine
     match: |
