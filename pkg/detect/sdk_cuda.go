@@ -20,7 +20,7 @@ func (f *finder) cudaInstalls(root string, layout Layout) []sdkInstall {
 	// nvcc reads nvcc.profile beside the name that it is called by, so through a lone link it finds nothing.
 	nvcc := compilers[0]
 	if f.globFirst([]string{f.parent(nvcc)}, "nvcc.profile") == "" {
-		if nvcc = f.real(nvcc); !strings.HasPrefix(nvcc, root+"/") {
+		if nvcc = f.real(nvcc); !f.isOneOf(nvcc, compilers) {
 			return nil
 		}
 	}
@@ -41,6 +41,11 @@ func (f *finder) cudaInstalls(root string, layout Layout) []sdkInstall {
 		sdk.Defect, sdk.Lacks = "it has nvcc but not the CUDA runtime's headers (cuda_runtime.h)", "cuda"
 	}
 	return []sdkInstall{{SDK: sdk}}
+}
+
+// isOneOf reports whether a real path is one of the names, and not just where one of them links to.
+func (f *finder) isOneOf(resolved string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return f.join(f.real(f.parent(name)), path.Base(name)) == resolved })
 }
 
 // cudaVersions reads the release and nvcc's own number from files and names. Either may be "".

@@ -55,11 +55,16 @@ func (f *finder) layoutOf(root string, backend gpu.Backend) (Layout, bool) {
 		if layout.Backend != backend {
 			continue
 		}
-		if len(f.glob(root, layout.Markers...)) > 0 || len(layout.Markers) == 0 && len(f.programs(root, layout.Compilers...)) > 0 {
+		marked := slices.ContainsFunc(layout.Markers, func(marker string) bool { return f.hasAll(root, strings.Split(marker, " & ")) })
+		if marked || len(layout.Markers) == 0 && len(f.programs(root, layout.Compilers...)) > 0 {
 			return layout, true
 		}
 	}
 	return Layout{}, false
+}
+
+func (f *finder) hasAll(root string, patterns []string) bool {
+	return !slices.ContainsFunc(patterns, func(pattern string) bool { return len(f.glob(root, pattern)) == 0 })
 }
 
 // installsOfProgram returns the installs that nvcc, clang++ or hipcc belongs to, through links and wrappers.

@@ -45,7 +45,8 @@ type Search struct {
 	Fixed []Choice
 }
 
-// Layout is one shape of SDK install. Its lists hold patterns. All but Roots and Within are relative to the root.
+// Layout is one shape of SDK install. Its lists hold patterns. All but Roots and Within are relative to the root,
+// and in them {release} stands for the name of the root's folder.
 type Layout struct {
 	Name    string
 	Backend gpu.Backend
@@ -53,7 +54,8 @@ type Layout struct {
 	Roots []string
 	// Within leads to the root from a folder that people take for it, such as a Python environment.
 	Within []string
-	// Markers tell this layout from others: one of them must exist. With none, a compiler must.
+	// Markers tell this layout from others: one of them must exist, and "a & b" asks for both.
+	// With none, a compiler must.
 	Markers []string
 	// Compilers match nvcc or clang++. Each clang++ makes an SDK of its own.
 	Compilers                          []string

@@ -62,6 +62,10 @@ func (f *finder) descend(start, glob string) []string {
 	for part := range strings.SplitSeq(glob, "/") {
 		var next []string
 		for _, dir := range found {
+			if part == "{release}" {
+				next = append(next, f.join(dir, path.Base(start)))
+				continue
+			}
 			if !strings.ContainsAny(part, `*?[\`) {
 				next = append(next, f.join(dir, part))
 				continue

@@ -1,0 +1,101 @@
+// Package machine gathers a machine's facts: it picks the profile, and hands its search paths to detection.
+package machine
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/profiles"
+)
+
+// Options say which machine to look at, and what the user has already decided.
+type Options struct {
+	// Root is a captured file tree that stands for "/". With a nil Runner, nothing is then run.
+	Root string
+	Env  proc.Env
+	// Runner starts the tools. When it is nil and there is no Root, they are real processes with Env.
+	Runner     detect.Runner
+	ProjectDir string
+	// Profile is a name or a file. It outranks Pinned.
+	Profile string
+	// SDK and HostCompiler, when set, are the only ones to report.
+	SDK, HostCompiler string
+	Pinned            *profiles.Profile
+	// Hardware, when set, is already known and is not detected.
+	Hardware *detect.Hardware
+}
+
+// Machine is what there is to build with, and for.
+type Machine struct {
+	OS            detect.OS
+	CPU           detect.CPU
+	Hardware      detect.Hardware
+	Software      detect.Software
+	Profile       profiles.Profile
+	ProfileReason string
+	// ProfileFiles are the user's files that shaped the profile.
+	ProfileFiles []string
+}
+
+// Host is the machine that this process runs on.
+func Host(env proc.Env) detect.Host {
+	return detect.Host{Env: env, Runner: proc.Runner{Env: env}}
+}
+
+// Survey finds a machine's facts. An SDK or compiler that the options name must be one.
+// What a profile fixes is marked in Software, and CheckFixed judges it once the backend is known.
+func Survey(ctx context.Context, o Options) (Machine, error) {
+	host, err := o.host()
+	if err != nil {
+		return Machine{}, err
+	}
+	m := Machine{OS: host.OS(), CPU: host.CPU()}
+	if m.Profile, m.ProfileReason, err = o.profile(m.OS); err != nil {
+		return Machine{}, err
+	}
+	m.ProfileFiles = m.Profile.Files
+
+	early := make(chan detect.Hardware, 1)
+	if o.Hardware == nil {
+		go func() { early <- host.Hardware(ctx, nil) }()
+	}
+	search := o.search(m)
+	m.Software = host.Software(ctx, search)
+	if o.Hardware != nil {
+		m.Hardware = *o.Hardware
+	} else if m.Hardware = <-early; host.Runner != nil && sdkToolsMayTellMore(m) {
+		m.Hardware = host.Hardware(ctx, m.Software.SDKs)
+	}
+	if err := ctx.Err(); err != nil {
+		return Machine{}, err
+	}
+	if err := m.checkNamed(host, search); err != nil {
+		return Machine{}, err
+	}
+	return m, nil
+}
+
+func (o Options) host() (detect.Host, error) {
+	if o.Root == "" && o.Runner == nil {
+		return Host(o.Env), nil
+	}
+	if info, err := os.Stat(o.Root); o.Root != "" && (err != nil || !info.IsDir()) {
+		return detect.Host{}, problem.New(problem.Usage, "root-not-found", "%s is not a folder", o.Root).
+			WithFix("give --root the folder that holds the captured etc, sys and usr")
+	}
+	return detect.Host{Root: o.Root, Env: o.Env, Runner: o.Runner}, nil
+}
+
+// sdkToolsMayTellMore reports whether the system's own files left a question that an SDK's tools could answer.
+func sdkToolsMayTellMore(m Machine) bool {
+	if len(m.Software.SDKs) == 0 || m.Hardware.Incomplete {
+		return false
+	}
+	// Windows and WSL list no cards in files.
+	return m.OS.ID == "windows" || m.OS.Platform == "wsl" ||
+		slices.ContainsFunc(m.Hardware.GPUs, func(g detect.GPU) bool { return g.Arch == "" })
+}

@@ -1,0 +1,79 @@
+package machine
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+const (
+	notAnSDK     = "it is no CUDA toolkit (bin/nvcc) or ROCm install (include/hip and a clang++)"
+	notACompiler = "it does not identify itself as GCC, clang or MSVC"
+)
+
+// checkNamed refuses an SDK or compiler from the command line that is not one.
+func (m Machine) checkNamed(host detect.Host, search detect.Search) error {
+	if search.SDK != "" && len(m.Software.SDKs) == 0 {
+		return problem.New(problem.Toolchain, "sdk-not-found", "cannot use the SDK %s: %s", search.SDK, whyNot(host.Root, search.SDK, notAnSDK)).
+			WithFix("give --sdk the SDK's top folder, such as /usr/local/cuda or /opt/rocm; `gpusetup detect` lists those found")
+	}
+	if search.HostCompiler != "" && len(m.Software.Compilers) == 0 {
+		return problem.New(problem.Toolchain, "host-compiler-not-found", "cannot use the host compiler %s: %s",
+			search.HostCompiler, whyNot(host.Root, search.HostCompiler, notACompiler)).
+			WithFix("give --host-compiler a C++ compiler's path, or its name on PATH; `gpusetup detect` lists those found")
+	}
+	return nil
+}
+
+// CheckFixed refuses an SDK or compiler that the profile fixes for a backend and that is not one.
+// o is what the survey was given: a choice there outranks the profile's.
+func (m Machine) CheckFixed(backend gpu.Backend, o Options) error {
+	s := m.Profile.For(string(backend))
+	fix := "correct or remove it in " + cmp.Or(strings.Join(m.ProfileFiles, " or "), "the profile")
+	fixedSDK := func(sdk detect.SDK) bool { return sdk.Fixed && sdk.Backend == backend }
+	if named := cmp.Or(s.Compiler, s.SDK); named != "" && o.SDK == "" && !slices.ContainsFunc(m.Software.SDKs, fixedSDK) {
+		otherwise := "it is not part of a " + backend.SDKName() + " install"
+		if s.SDK != "" && s.Compiler != "" {
+			if otherwise = "it does not belong to " + s.SDK; whyNot(o.Root, s.SDK, "") != "" {
+				named = s.SDK
+			}
+		}
+		return problem.New(problem.Toolchain, "sdk-not-found", "cannot use %s, which profile %s names: %s",
+			named, m.Profile.Name, whyNot(o.Root, named, otherwise)).WithFix("%s", fix)
+	}
+	fixedCompiler := func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, backend) }
+	if s.HostCompiler != "" && o.HostCompiler == "" && !slices.ContainsFunc(m.Software.Compilers, fixedCompiler) {
+		return problem.New(problem.Toolchain, "host-compiler-not-found", "cannot use the host compiler %s, which profile %s names: %s",
+			s.HostCompiler, m.Profile.Name, whyNot(o.Root, s.HostCompiler, notACompiler)).WithFix("%s", fix)
+	}
+	return nil
+}
+
+// whyNot gives the plainest reason for which a path is of no use.
+func whyNot(root, path, otherwise string) string {
+	if !strings.ContainsAny(path, `/\`) {
+		return "it is not on PATH, or " + otherwise
+	}
+	_, err := os.Lstat(filepath.Join(root, path))
+	switch {
+	case os.IsPermission(err):
+		return "you may not read it"
+	case err != nil:
+		return "it does not exist"
+	}
+	if _, err := os.Stat(path); root == "" && err != nil {
+		return "it is a link that leads nowhere"
+	}
+	return otherwise
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,87 @@
+package machine
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/profiles"
+)
+
+// UserProfileFiles lists the user's profile files, then the project's, which outrank them. It opens none.
+func UserProfileFiles(projectDir string, env proc.Env) []string {
+	var dirs, files []string
+	if config := configDir(env); config != "" {
+		dirs = append(dirs, filepath.Join(config, "gpusetup", "profiles"))
+	}
+	if projectDir != "" {
+		dirs = append(dirs, filepath.Join(projectDir, "gpusetup-profiles"))
+	}
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir) // most people have no such folder
+		for _, entry := range entries {
+			// Editors and macOS leave hidden files beside the real ones.
+			if name := entry.Name(); isYAML(name) && !entry.IsDir() && !strings.HasPrefix(name, ".") {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	return files
+}
+
+// IsProfileFile reports whether a value of --profile is a path rather than a name.
+func IsProfileFile(profile string) bool {
+	return isYAML(profile) || strings.ContainsAny(profile, `/\`)
+}
+
+func isYAML(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// System is an OS as profiles match on it.
+func System(system detect.OS) profiles.System {
+	return profiles.System{ID: system.ID, Like: system.Like, Version: system.Version, Platform: system.Platform}
+}
+
+func (o Options) profile(system detect.OS) (p profiles.Profile, reason string, err error) {
+	if o.Pinned != nil && o.Profile == "" {
+		return *o.Pinned, "it is pinned", nil
+	}
+	set, err := profiles.Load(UserProfileFiles(o.ProjectDir, o.Env)...)
+	if err != nil {
+		return p, "", err
+	}
+	if name := o.Profile; name == "" {
+		p, reason, err = set.Match(System(system))
+	} else {
+		if IsProfileFile(name) {
+			if name, err = set.Add(expand(name, o.Env)); err != nil {
+				return p, "", err
+			}
+		}
+		p, err = set.Get(name, System(system))
+		reason = "it was asked for"
+	}
+	for _, s := range []*profiles.Settings{&p.CUDA, &p.HIP} {
+		for _, path := range []*string{&s.SDK, &s.Compiler, &s.HostCompiler, &s.GCCInstallDir} {
+			*path = expand(*path, o.Env)
+		}
+	}
+	return p, reason, err
+}
+
+// expand replaces the ~ or ${VARIABLE} that a path starts with. An unset variable stays, so that messages show it.
+func expand(path string, env proc.Env) string {
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && homeDir(env) != "" {
+		return filepath.ToSlash(homeDir(env) + rest)
+	}
+	if variable, ok := strings.CutPrefix(path, "${"); ok {
+		if name, rest, closed := strings.Cut(variable, "}"); closed && env.Get(name) != "" {
+			return filepath.ToSlash(env.Get(name) + rest)
+		}
+	}
+	return path
+}

@@ -1,0 +1,73 @@
+package machine
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// search turns the machine's profile and the user's choices into what detection takes.
+func (o Options) search(m Machine) detect.Search {
+	forCPU := func(patterns []string) []string { return patternsFor(m.CPU.Arch, patterns) }
+	places := m.Profile.Search
+	search := detect.Search{
+		Variables:     places.Variables,
+		CompilerNames: forCPU(places.CompilerNames),
+		CompilerDirs:  forCPU(places.CompilerDirs),
+		ToolDirs:      forCPU(places.ToolDirs),
+		GCCDirs:       forCPU(places.GCCDirs),
+		SkipPath:      places.SkipPath,
+		ToolchainsDir: ToolchainsDir(o.Env),
+		Windows:       m.OS.ID == "windows",
+		CPUArch:       m.CPU.Arch,
+		SDK:           o.typedPath(o.SDK, true),
+		HostCompiler:  o.typedPath(o.HostCompiler, false),
+	}
+	for _, l := range m.Profile.Layouts {
+		search.Layouts = append(search.Layouts, detect.Layout{
+			Name: l.Name, Backend: gpu.Backend(l.Backend),
+			Roots: forCPU(l.Roots), Within: forCPU(l.Within), Markers: forCPU(l.Markers), Compilers: forCPU(l.Compilers),
+			IncludeDirs: forCPU(l.IncludeDirs), LibraryDirs: forCPU(l.LibraryDirs),
+			StubDirs: forCPU(l.StubDirs), BitcodeDirs: forCPU(l.BitcodeDirs),
+		})
+	}
+	for _, backend := range []gpu.Backend{gpu.CUDA, gpu.HIP} {
+		if s := m.Profile.For(string(backend)); s.SDK != "" || s.Compiler != "" || s.HostCompiler != "" {
+			search.Fixed = append(search.Fixed, detect.Choice{Backend: backend, SDK: s.SDK, Compiler: s.Compiler, HostCompiler: s.HostCompiler})
+		}
+	}
+	return search
+}
+
+// patternsFor fills in {cpu}, {cuda_target} and a leading ~. NVIDIA has two targets for Arm: servers and Jetson.
+func patternsFor(cpu string, patterns []string) []string {
+	var filled []string
+	for _, pattern := range patterns {
+		if rest, ok := strings.CutPrefix(pattern, "~/"); ok {
+			pattern = "${HOME}/" + rest
+		}
+		pattern = strings.ReplaceAll(pattern, "{cpu}", cpu)
+		filled = append(filled, strings.ReplaceAll(pattern, "{cuda_target}", cpu+"-linux"))
+		if cpu == "aarch64" && strings.Contains(pattern, "{cuda_target}") {
+			filled = append(filled, strings.ReplaceAll(pattern, "{cuda_target}", "sbsa-linux"))
+		}
+	}
+	return filled
+}
+
+// typedPath makes a path from the command line absolute. A bare name stays, to be looked up on PATH.
+func (o Options) typedPath(path string, mayBeFolder bool) string {
+	path = expand(path, o.Env)
+	if path == "" || o.Root != "" {
+		return path
+	}
+	if !strings.ContainsAny(path, `/\`) && (!mayBeFolder || !isDir(path)) {
+		return path
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}

@@ -1,0 +1,15 @@
+description: Ubuntu, Linux Mint and Pop!_OS
+extends: debian
+match: {os: ubuntu}
+install:
+  advice:
+    cuda: sudo apt install nvidia-cuda-toolkit, or install a newer toolkit from NVIDIA
+releases:
+  - os: [ubuntu-20.04, linuxmint-20*]
+    install:
+      gcc: [7, 8, 9, 10]
+      packages: &no-rocm {hip: null, rocm-device-libs: null, hip-library: null}
+  - os: [ubuntu-22.04, pop-22.04, linuxmint-21*]
+    install: {gcc: [9, 10, 11, 12], packages: *no-rocm}
+  - os: [ubuntu-24.04, pop-24.04, linuxmint-22*]
+    install: {gcc: [9, 10, 11, 12, 13, 14], packages: {rocm-device-libs: rocm-device-libs-17}}

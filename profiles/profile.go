@@ -1,0 +1,122 @@
+// Package profiles holds what is known of each distro and SDK layout: where to look, what to prefer, and how to
+// install what is missing. The knowledge is YAML, and users' files add to it or override it.
+package profiles
+
+import (
+	"bytes"
+
+	"github.com/gpusetup/gpusetup/internal/yamlfile"
+	"go.yaml.in/yaml/v3"
+)
+
+// Profile is a resolved profile: it holds everything that it inherits.
+type Profile struct {
+	Name        string   `yaml:"name" json:"name"`
+	Description string   `yaml:"description,omitempty" json:"description"`
+	CUDA        Settings `yaml:"cuda,omitempty" json:"cuda"`
+	HIP         Settings `yaml:"hip,omitempty" json:"hip"`
+	Search      Search   `yaml:"search,omitempty" json:"search"`
+	Install     Install  `yaml:"install,omitempty" json:"install"`
+	// Layouts are the shapes that an SDK may have. The first that fits a folder describes it.
+	Layouts []Layout `yaml:"layouts,omitempty" json:"layouts"`
+
+	// Files are the user's files that shaped the profile. They belong to one machine, so YAML leaves them out.
+	Files []string `yaml:"-" json:"files,omitempty"`
+}
+
+// Settings are what a profile fixes or prefers for one backend. An empty value is left to detection.
+type Settings struct {
+	SDK string `yaml:"sdk,omitempty" json:"sdk,omitempty"`
+	// Compiler is nvcc or clang++.
+	Compiler      string `yaml:"compiler,omitempty" json:"compiler,omitempty"`
+	HostCompiler  string `yaml:"host_compiler,omitempty" json:"host_compiler,omitempty"`
+	GCCInstallDir string `yaml:"gcc_install_dir,omitempty" json:"gcc_install_dir,omitempty"`
+	// Flags go to the GPU compiler, and CXXFlags to the C++ compiler. Each item is one argument.
+	Flags    []string          `yaml:"flags,omitempty" json:"flags,omitempty"`
+	CXXFlags []string          `yaml:"cxx_flags,omitempty" json:"cxx_flags,omitempty"`
+	Env      map[string]string `yaml:"env,omitempty" json:"env,omitempty"`
+	Defines  map[string]string `yaml:"defines,omitempty" json:"defines,omitempty"`
+	// SDKCompilerAsHost prefers the SDK's clang as the C and C++ compiler.
+	SDKCompilerAsHost bool `yaml:"sdk_compiler_as_host,omitempty" json:"sdk_compiler_as_host,omitempty"`
+	// PreferGCC lists the GCC majors to try before the others.
+	PreferGCC []int `yaml:"prefer_gcc,omitempty" json:"prefer_gcc,omitempty"`
+}
+
+// Search says where to look for compilers and tools. Paths are globs that may start with ${VARIABLE}.
+type Search struct {
+	// Variables may point at an SDK or its compiler, the strongest first.
+	Variables     []string `yaml:"variables,omitempty" json:"variables,omitempty"`
+	CompilerNames []string `yaml:"compiler_names,omitempty" json:"compiler_names,omitempty"`
+	CompilerDirs  []string `yaml:"compiler_dirs,omitempty" json:"compiler_dirs,omitempty"`
+	ToolDirs      []string `yaml:"tool_dirs,omitempty" json:"tool_dirs,omitempty"`
+	GCCDirs       []string `yaml:"gcc_dirs,omitempty" json:"gcc_dirs,omitempty"`
+	// SkipPath names the folders whose entries in PATH are passed over.
+	SkipPath []string `yaml:"skip_path,omitempty" json:"skip_path,omitempty"`
+}
+
+// Layout is one shape of SDK install. Its lists hold globs, and all but Roots and Within are relative to the root.
+type Layout struct {
+	Name    string `yaml:"name" json:"name"`
+	Backend string `yaml:"backend" json:"backend"`
+	// Roots are the standard places.
+	Roots []string `yaml:"roots,omitempty" json:"roots,omitempty"`
+	// Within leads to the root from a folder that people take for it, such as a Python environment.
+	Within []string `yaml:"within,omitempty" json:"within,omitempty"`
+	// Markers tell this layout from others: one of them must exist, and "a & b" asks for both.
+	// With none, a compiler must.
+	Markers     []string `yaml:"markers,omitempty" json:"markers,omitempty"`
+	Compilers   []string `yaml:"compilers,omitempty" json:"compilers,omitempty"`
+	IncludeDirs []string `yaml:"include_dirs,omitempty" json:"include_dirs,omitempty"`
+	LibraryDirs []string `yaml:"library_dirs,omitempty" json:"library_dirs,omitempty"`
+	StubDirs    []string `yaml:"stub_dirs,omitempty" json:"stub_dirs,omitempty"`
+	BitcodeDirs []string `yaml:"bitcode_dirs,omitempty" json:"bitcode_dirs,omitempty"`
+}
+
+// For returns the settings for "cuda" or "hip". Any other backend has none.
+func (p Profile) For(backend string) Settings {
+	switch backend {
+	case "cuda":
+		return p.CUDA
+	case "hip":
+		return p.HIP
+	}
+	return Settings{}
+}
+
+// YAML writes the profile in the form that Parse reads. The text also serves as a user's profile file.
+func (p Profile) YAML() ([]byte, error) {
+	var root yaml.Node
+	if err := root.Encode(p); err != nil {
+		return nil, err
+	}
+	inlineShortLists(&root)
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(&root); err != nil {
+		return nil, err
+	}
+	err := encoder.Close()
+	return text.Bytes(), err
+}
+
+func inlineShortLists(node *yaml.Node) {
+	const widest = 90
+	width := 0
+	for _, item := range node.Content {
+		inlineShortLists(item)
+		width += len(item.Value) + len(", ") + widest*len(item.Content)
+	}
+	if node.Kind == yaml.SequenceNode && width <= widest {
+		node.Style = yaml.FlowStyle
+	}
+}
+
+// Parse reads a resolved profile, as YAML writes it, and adds nothing to it. Messages call the text name.
+func Parse(name string, data []byte) (Profile, error) {
+	var p Profile
+	if err := yamlfile.Decode(name, data, &p); err != nil {
+		return Profile{}, err
+	}
+	return p, nil
+}

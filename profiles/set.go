@@ -1,0 +1,198 @@
+package profiles
+
+import (
+	"cmp"
+	"embed"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/yamlfile"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+//go:embed distros/*.yaml layouts/*.yaml
+var builtIn embed.FS
+
+// generic is the profile that all others rest on, and the one for a system that no other matches.
+const generic = "generic"
+
+// Set is the built-in profiles together with a user's.
+type Set struct {
+	// files holds each name's files, the one that has the last word last.
+	files map[string][]*file
+	added int
+}
+
+// Load reads the built-in profiles, then adds the files in order.
+func Load(paths ...string) (*Set, error) {
+	s := &Set{files: map[string][]*file{}}
+	// Layout files go beneath the generic profile, so that every profile has them.
+	for _, glob := range []string{"layouts/*.yaml", "distros/*.yaml"} {
+		names, err := fs.Glob(builtIn, glob)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			f := &file{path: name}
+			data, err := builtIn.ReadFile(name)
+			if err == nil {
+				err = yamlfile.Decode(name, data, f)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if strings.HasPrefix(name, "layouts/") {
+				f.Name.Value = generic
+			}
+			if _, err := s.add(f); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, path := range paths {
+		if _, err := s.Add(path); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// Add reads a user's file and returns its profile's name, which is the file's unless it gives another.
+// A file with the name of an earlier profile is laid over that one. Relative paths in it start from its folder.
+func (s *Set) Add(path string) (string, error) {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	s.added++
+	f := &file{path: path, rank: s.added}
+	if err := yamlfile.Load(path, f); err != nil {
+		return "", err
+	}
+	f.anchorPaths(filepath.Dir(path))
+	return s.add(f)
+}
+
+func (s *Set) add(f *file) (string, error) {
+	if err := f.check(); err != nil {
+		return "", err
+	}
+	name := strings.ToLower(cmp.Or(f.Name.Value, strings.TrimSuffix(filepath.Base(f.path), filepath.Ext(f.path))))
+	s.files[name] = append(s.files[name], f)
+	return name, nil
+}
+
+// Names lists the profiles in alphabetical order.
+func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.files)) }
+
+// Match returns the profile that a system gets, and a few words on why.
+func (s *Set) Match(on System) (p Profile, reason string, err error) {
+	name, reason := generic, "no other profile matches "+on.ID
+	if fits := s.fits(on); len(fits) > 0 {
+		name, reason = fits[0].name, fits[0].reason(on)
+	}
+	p, err = s.Get(name, on)
+	return p, reason, err
+}
+
+// Get resolves a profile by name. The system picks among its releases, and gives it a base if it extends none.
+func (s *Set) Get(name string, on System) (Profile, error) {
+	name = strings.ToLower(name)
+	if s.files[name] == nil {
+		return Profile{}, problem.New(problem.Usage, "profile-unknown", "there is no profile named %q", name).WithFix("%s", s.suggest(name))
+	}
+	files, err := s.lineage(name, on)
+	if err != nil {
+		return Profile{}, err
+	}
+	p := Profile{Name: name}
+	for _, f := range s.files[name] {
+		p.Description = cmp.Or(f.Description, p.Description)
+	}
+	for _, f := range files {
+		layers := []values{f.values}
+		for _, r := range f.Releases {
+			if matchesAny(r.Value.OS, on.ID+"-"+on.Version) || matchesAny(r.Value.OS, on.ID) {
+				layers = append(layers, r.Value.values)
+			}
+		}
+		for _, v := range layers {
+			if err := f.checkLayouts(v, p.Layouts); err != nil {
+				return Profile{}, err
+			}
+			v.applyTo(&p)
+		}
+		if f.rank > 0 {
+			p.Files = distinct(append(p.Files, f.path))
+		}
+	}
+	return p, nil
+}
+
+// lineage lists the files that make up a profile, the most basic first.
+func (s *Set) lineage(name string, on System) ([]*file, error) {
+	var files []*file
+	var chain []string
+	for name != "" {
+		chain = append(chain, name)
+		files = slices.Concat(s.files[name], files)
+		var err error
+		if name, err = s.base(chain, on); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// base names the profile beneath the last of a chain, or is "" at the bottom.
+func (s *Set) base(chain []string, on System) (string, error) {
+	name := chain[len(chain)-1]
+	for i, f := range slices.Backward(s.files[name]) {
+		base := strings.ToLower(f.Extends.Value)
+		switch {
+		case base == "", base == name && i > 0: // an override may say that it extends its namesake
+			continue
+		case s.files[base] == nil:
+			return "", f.errorf(f.Extends.Line, "it extends %q, which is not a profile", f.Extends.Value).WithFix("%s", s.suggest(base))
+		case slices.Contains(chain, base):
+			return "", f.errorf(f.Extends.Line, "profiles extend each other in a circle: %s", strings.Join(append(chain, base), ", ")).
+				WithFix("remove one of their extends keys")
+		}
+		return base, nil
+	}
+	if slices.Contains(chain, generic) {
+		return "", nil
+	}
+	for _, fit := range s.fits(on) {
+		if !s.restsOn(fit.name, chain) {
+			return fit.name, nil
+		}
+	}
+	return generic, nil
+}
+
+// restsOn reports whether a profile is one of the chain, or extends one of them.
+func (s *Set) restsOn(name string, chain []string) bool {
+	for range len(s.files) {
+		if slices.Contains(chain, name) {
+			return true
+		}
+		base := ""
+		for _, f := range s.files[name] {
+			if extends := strings.ToLower(f.Extends.Value); extends != name {
+				base = cmp.Or(extends, base)
+			}
+		}
+		name = base
+	}
+	return false
+}
+
+func (s *Set) suggest(name string) string {
+	if nearest := yamlfile.Nearest(name, s.Names()); nearest != "" {
+		return "did you mean " + nearest + "?"
+	}
+	return "use one of " + strings.Join(s.Names(), ", ")
+}
