@@ -21,11 +21,12 @@ var builtin = sync.OnceValues(func() (*catalogue, error) { return loadCatalogue(
 
 // catalogue is all that is known about failures. catalogue/README.md describes its keys.
 type catalogue struct {
-	Errors clue                         `yaml:"errors"`
-	Noise  clue                         `yaml:"noise"`
-	Facts  map[string]*clue             `yaml:"facts"`
-	Tables map[string]map[string]string `yaml:"tables"`
-	Rules  []*rule                      `yaml:"rules"`
+	Errors  clue                         `yaml:"errors"`
+	Noise   clue                         `yaml:"noise"`
+	Facts   map[string]*clue             `yaml:"facts"`
+	Tables  map[string]map[string]string `yaml:"tables"`
+	Phrases map[string][]string          `yaml:"phrases"`
+	Rules   []*rule                      `yaml:"rules"`
 
 	prefilter prefilter
 }
@@ -52,14 +53,24 @@ type rule struct {
 }
 
 // clue is something that a log may show, in any of several ways.
-type clue struct{ patterns []*pattern }
+type clue struct {
+	// source has a pattern on each line, so that it can be a YAML block, which asks for no escapes.
+	source   string
+	patterns []*pattern
+}
 
-// UnmarshalYAML reads one pattern from each line of a block, where YAML asks for no escapes.
-func (c *clue) UnmarshalYAML(node *yaml.Node) error {
-	for source := range strings.Lines(node.Value) {
-		p, err := newPattern(strings.TrimSpace(source))
+func (c *clue) UnmarshalYAML(node *yaml.Node) error { return node.Decode(&c.source) }
+
+// parse reads the patterns, with each %{name} standing for any wording of that phrase.
+func (c *clue) parse(phrases *strings.Replacer) error {
+	for line := range strings.Lines(c.source) {
+		source := phrases.Replace(strings.TrimSpace(line))
+		if strings.Contains(source, "%{") {
+			return fmt.Errorf("pattern %q has an unknown phrase", line)
+		}
+		p, err := newPattern(source)
 		if err != nil {
-			return fmt.Errorf("line %d: %w", node.Line, err)
+			return err
 		}
 		c.patterns = append(c.patterns, p)
 	}
@@ -94,31 +105,52 @@ func loadCatalogue(files fs.FS) (*catalogue, error) {
 	}
 	c.Rules = rules
 
-	c.index(&c.Errors)
-	for _, fact := range c.Facts {
-		c.index(fact)
+	phrases := c.phraseExpander()
+	if err := errors.Join(c.Noise.parse(phrases), c.index(&c.Errors, phrases)); err != nil {
+		return nil, err
+	}
+	for name, fact := range c.Facts {
+		if err := c.index(fact, phrases); err != nil {
+			return nil, fmt.Errorf("fact %q: %w", name, err)
+		}
 	}
 	for _, r := range c.Rules {
-		if err := c.prepare(r); err != nil {
+		if err := errors.Join(c.index(&r.Match, phrases), c.prepare(r)); err != nil {
 			return nil, fmt.Errorf("rule %q: %w", r.ID, err)
 		}
-		c.index(&r.Match)
 	}
 	return c, nil
 }
 
-func (c *catalogue) index(of *clue) {
+func (c *catalogue) phraseExpander() *strings.Replacer {
+	var pairs []string
+	for name, wordings := range c.Phrases {
+		var quoted []string
+		for _, wording := range wordings {
+			quoted = append(quoted, regexp.QuoteMeta(wording))
+		}
+		pairs = append(pairs, "%{"+name+"}", "(?:"+strings.Join(quoted, "|")+")")
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+// index parses a clue and has the prefilter look for it.
+func (c *catalogue) index(of *clue, phrases *strings.Replacer) error {
+	if err := of.parse(phrases); err != nil {
+		return err
+	}
 	for _, p := range of.patterns {
 		for _, text := range p.anchors {
 			c.prefilter.add(anchor{text: text, pattern: p, clue: of})
 		}
 	}
+	return nil
 }
 
 // prepare checks a rule and compiles its exceptions.
 func (c *catalogue) prepare(r *rule) error {
 	switch {
-	case r.ID == "" || r.Cause == "" || r.Fix == "" || len(r.Match.patterns) == 0:
+	case r.ID == "" || r.Cause == "" || r.Fix == "" || r.Match.source == "":
 		return errors.New("id, match, cause and fix are required")
 	case !slices.Contains([]string{"detect", "configure", "compile", "link", "verify", "run"}, r.Phase):
 		return fmt.Errorf("unknown phase %q", r.Phase)

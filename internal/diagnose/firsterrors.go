@@ -57,13 +57,12 @@ func (e *firstErrors) has(lines []string) bool {
 	return false
 }
 
-// endOfError extends the error at a line over its quoted source, lld's ">>>" notes, or the body of a CMake message.
+// endOfError extends the error at a line over its quoted source, lld's ">>>" notes, and what is indented under it.
 func (w *window) endOfError(first int) int {
 	indent := indentOf(w.line(first))
-	isCMake := hasPrefix(w.text(first), "CMake Error")
 	last := first
 	for next := first + 1; next < min(len(w.starts), first+margin); next++ {
-		inBody := isCMake && indentOf(w.line(next)) > indent
+		inBody := indentOf(w.line(next)) > indent
 		if !inBody && !w.isSource(next) && !hasPrefix(w.text(next), ">>> ") {
 			break
 		}

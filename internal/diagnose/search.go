@@ -24,7 +24,6 @@ type sighting struct {
 	first, last int // lines, counted over the whole log
 	values      map[string]string
 	evidence    string
-	pattern     *pattern
 }
 
 func newSearch(c *catalogue) *search {
@@ -83,7 +82,6 @@ func (s *search) look(a *anchor, at int) {
 		last:     w.dropped + end,
 		values:   found.values,
 		evidence: strings.Join(w.excerpt(first, min(last, first+maxEvidence-1), at), "\n"),
-		pattern:  a.pattern,
 	}
 }
 

@@ -81,7 +81,7 @@ rules:
     blame: machine
     match: |
       unable to find a build program corresponding to '(?P<tool>Ninja|Unix Makefiles)
-      (?:[Ss]h: (?:line )?(?:\d+: )?|make: )(?P<tool>cmake|ninja|g?make|[cg]\+\+|gcc): (?:(?:command )?not found|No such file)
+      (?:[Ss]h: (?:line )?(?:\d+: )?|make: )(?P<tool>cmake|ninja|g?make|[cg]\+\+|gcc): (?:(?:command )?not found|%{no-such-file})
       No CMAKE_C(?:XX)?_COMPILER could be found
     cause: "{{or .tool \"a C++ compiler\"}} is not installed, or not on PATH"
     fix: install it, or add its folder to PATH

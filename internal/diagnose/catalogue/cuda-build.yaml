@@ -66,7 +66,7 @@ rules:
       No CMAKE_CUDA_COMPILER could be found
       The CUDA compiler identification is unknown (?s:.*?)(?:Failed to detect a default CUDA architecture|CMAKE_CUDA_ARCHITECTURES must be non-empty if set)
       \(message\): (?:Failed to detect a default CUDA architecture|CMAKE_CUDA_ARCHITECTURES must be non-empty if set)
-      (?: nvcc|make(?:\[\d+\])?: \S*/nvcc): (?:(?:command )?not found|No such file)
+      (?: nvcc|make(?:\[\d+\])?: \S*/nvcc): (?:(?:command )?not found|%{no-such-file})
       make(?:\[\d+\])?: nvcc: \S
       Could not find compiler set in environment variable CUDACXX
       The CMAKE_CUDA_COMPILER: \S+ is not a full path
@@ -120,7 +120,7 @@ rules:
     match: |
       Unsupported gpu architecture '(?:compute|sm)_(?P<sm>7[5-9]|[89]\d|\d{3})(?P<suffix>[af]?)'
       Value '(?:compute|sm)_(?P<sm>7[5-9]|[89]\d|\d{3})(?P<suffix>[af]?)' is not defined for option 'gpu-(?:architecture|code|name)'
-    cause: "nvcc{{with .nvcc}} {{.}}{{end}} is too old to know sm_{{.sm}}{{.suffix}}"
+    cause: "nvcc{{with .nvcc}} {{.}}{{end}} is too old to know sm_{{.sm}}{{with .suffix}}{{.}}{{end}}"
     fix: >-
       use {{with lookup "first-cuda" .sm}}CUDA
       {{if and (eq $.suffix "f") (eq . "12.8")}}12.9{{else if and (eq $.suffix "a") (eq . "11.8")}}12.0{{else}}{{.}}{{end}}

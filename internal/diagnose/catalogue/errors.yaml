@@ -12,7 +12,7 @@ errors: |
   \*\*\* .*[a-z')]\. Stop\.$
   error while loading shared libraries:
   : command not found|sh: \d+: .*: not found$
-  ^make(?:\[\d+\])?: \S+: No such file or directory
+  ^make(?:\[\d+\])?: \S+: %{no-such-file}
   Segmentation fault|Illegal instruction|terminate called|Memory access fault
   : Assertion '.*' failed
 

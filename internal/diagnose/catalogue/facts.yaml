@@ -21,7 +21,7 @@ facts:
   nvidia-driver-absent: |
     NVIDIA-SMI has failed because|nvidia-smi: (?:command )?not found|Found no NVIDIA driver
   vendor-rocm: |
-    /opt/rocm\S*/(?:llvm|bin)/|_rocm_sdk_
+    (?:/opt/rocm|/rocm-(?:[4-9]\.|1\d))\S*/(?:llvm|bin)/|_rocm_sdk_
   rocm-root-given: |
     --rocm-path=| ROCM_PATH=\S|Found HIP installation: /usr,
   bitcode-given: |
@@ -41,6 +41,8 @@ facts:
     Device \d+: (?:AMD|Radeon) [^,]*, gfx(?:90[068a]|942|950|101[012]|103[0124]|110[012]|120[01])\b
   current-device: |
     current device: (?P<current>\d+)
+  kfd-group: |
+    is not member of '(?P<group>\w+)' group
   wsl: |
     WSL environment detected|microsoft-standard-WSL|/dev/dxg
   windows-clang: |

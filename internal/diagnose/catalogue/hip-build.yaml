@@ -220,7 +220,7 @@ rules:
     phase: configure
     blame: machine
     match: |
-      (?P<tool>\S*(?:(?:rocm|llvm)\S*/bin/(?:amd)?clang(?:\+\+)?|hipcc|hipconfig)): (?:(?:command )?not found|No such file)
+      (?P<tool>\S*(?:(?:rocm|llvm)\S*/bin/(?:amd)?clang(?:\+\+)?|hipcc|hipconfig)): (?:(?:command )?not found|%{no-such-file})
       make(?:\[\d+\])?: (?P<tool>hipcc): \S|make(?:\[\d+\])?: (?P<tool>/opt/rocm\S*/bin/hipcc): \S
       (?P<tool>\S*(?:hipcc|amdclang\S*|rocm\S*/clang\S*)) is not a full path
     cause: "the build runs {{.tool}}, which is not there"
@@ -267,7 +267,7 @@ rules:
     blame: toolchain
     match: |
       Must define exactly one of __HIP_PLATFORM_
-      sh: (?:line )?\d+: /usr/local/cuda/bin/nvcc: (?:not found|No such file)
+      sh: (?:line )?\d+: /usr/local/cuda/bin/nvcc: (?:not found|%{no-such-file})
     cause: HIP was not told that its platform is AMD, so its headers stop or hipcc looks for nvcc
     fix: set HIP_PLATFORM=amd, and add -D__HIP_PLATFORM_AMD__ to the C++ flags
     repair:

@@ -5,8 +5,8 @@ rules:
     blame: machine
     rank: root
     match: |
-      unable to execute command: (?:Killed|Getötet|Processus arrêté|Terminado \(killed\)|Убито|已杀死|強制終了)
-      (?:Killed|Getötet|Processus arrêté|Terminado \(killed\)|Убито|已杀死|強制終了) signal terminated program
+      unable to execute command: %{killed}
+      %{killed} signal terminated program
       internal compiler error: Killed
       (?:terminated with|died due to) signal 9\b
       nvcc error : '[^']+' died with status 0x(?:09|89)\b
@@ -39,8 +39,7 @@ rules:
     blame: machine
     rank: root
     match: |
-      [Nn]o space left on device|Disk quota exceeded|\[Errno 28\]|not enough space on the disk
-      kein Speicherplatz mehr verfügbar|Aucun espace disponible sur le|No queda espacio en el dispositivo|На устройстве не осталось|设备上没有空间|デバイスに空き領域がありません
+      %{no-space}|Disk quota exceeded|\[Errno 28\]|not enough space on the disk
       IO failure on output stream|fatal error: error (?:writing to|closing) \S
     hides: [compiler-crash]
     cause: a file cannot be written, because the disk is full or over its quota

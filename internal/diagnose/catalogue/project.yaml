@@ -45,7 +45,7 @@ rules:
     blame: toolchain
     rank: general
     match: |
-      (?P<library>/(?:usr/lib|opt/rocm|usr/local/cuda)\S*\.so[\d.]*): undefined reference to '(?P<symbol>[^']+)'
+      (?P<library>(?:/usr/lib|/opt/rocm|/usr/local/cuda|\S*/(?:rocm|cuda)-\d)\S*\.so[\d.]*): undefined reference to '(?P<symbol>[^']+)'
     cause: "{{.library}} needs {{.symbol}}, which no library in this link defines"
     fix: take the compiler, the linker and the libraries from one installation
 

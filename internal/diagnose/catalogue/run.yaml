@@ -148,8 +148,8 @@ rules:
     phase: detect
     blame: machine
     match: |
-      Unable to open /dev/kfd read-write: (?:Permission|Operation not permitted|Keine Berechtigung|Permiso|Permesso|Permissão|Отказано|权限不够|許可がありません)
-      is not member of '(?P<group>\w+)' group
+      Unable to open /dev/kfd read-write: %{permission-denied}
+      is not member of '\w+' group
     hides: [no-usable-device]
     cause: this user may not open /dev/kfd
     fix: >-
@@ -221,7 +221,7 @@ rules:
     phase: run
     blame: machine
     match: |
-      libcuda\.so\.1: (?:cannot open shared object|Kann die Shared-Object|无法打开共享)
+      libcuda\.so\.1: %{cannot-open-library}
     cause: libcuda.so.1 is missing; it comes with the NVIDIA driver, not with the toolkit
     fix: install the driver; start a container with --gpus all
 
@@ -229,7 +229,7 @@ rules:
     phase: run
     blame: machine
     match: |
-      (?P<library>lib(?:cu(?:dart|blas|blasLt|fft|rand|solver|sparse)|nvrtc|nvJitLink|amdhip64|amd_comgr|hsa-runtime64|hip\w+|roc\w+|omp)\.so[\d.]*): (?:cannot open shared object|Kann die Shared-Object|无法打开共享)
+      (?P<library>lib(?:cu(?:dart|blas|blasLt|fft|rand|solver|sparse)|nvrtc|nvJitLink|amdhip64|amd_comgr|hsa-runtime64|hip\w+|roc\w+|omp)\.so[\d.]*): %{cannot-open-library}
     cause: "the loader cannot find {{.library}}"
     fix: add the SDK's library folder to the rpath or LD_LIBRARY_PATH; if the SDK now has another major version, rebuild, and never link one to the other
     repair:
@@ -251,7 +251,7 @@ rules:
     blame: machine
     rank: broad
     match: |
-      error while loading shared libraries: (?P<library>[^\s:]+): cannot open
+      error while loading shared libraries: (?P<library>[^\s:]+): %{cannot-open-library}
     cause: "the loader cannot find {{.library}}"
     fix: install the package that has it, or add its folder to the rpath or LD_LIBRARY_PATH
 
@@ -260,7 +260,7 @@ rules:
     blame: machine
     match: |
       (?:CUDA|HIP|ROCm)(?: error(?: \d+)?:?)? out of memory
-      (?:cuda|hip)(?:Malloc|MemGetInfo|SetDevice|StreamCreate).*: out of memory
+      (?:cuda|hip)(?:Malloc|MemGetInfo|SetDevice|StreamCreate).*(?: failed)?: out of memory
       (?P<harmless>')?(?:hipErrorOutOfMemory|cudaErrorMemoryAllocation|CUDA_ERROR_OUT_OF_MEMORY|CUBLAS_STATUS_ALLOC_FAILED)
     cause: the GPU has too little free memory
     fix: stop what else uses the GPU, choose another one, or run with a smaller model or batch; rebuilding does not help

@@ -1,0 +1,76 @@
+# The system's messages in the languages of glibc's own translations. A pattern says %{name} for any of them.
+phrases:
+  no-such-file:
+    - No such file
+    - no such file
+    - Datei oder Verzeichnis nicht gefunden
+    - Aucun fichier ou dossier de ce type
+    - Aucun fichier ou répertoire de ce type
+    - No existe el fichero o el directorio
+    - File o directory non esistente
+    - Arquivo ou diretório inexistente
+    - Нет такого файла или каталога
+    - 没有那个文件或目录
+    - 沒有此一檔案或目錄
+    - そのようなファイルやディレクトリはありません
+    - 그런 파일이나 디렉터리가 없습니다
+    - Nie ma takiego pliku ani katalogu
+    - Böyle bir dosya ya da dizin yok
+  permission-denied:
+    - Permission denied
+    - Operation not permitted
+    - Keine Berechtigung
+    - Permission non accordée
+    - Permiso denegado
+    - Permesso negato
+    - Permissão negada
+    - Отказано в доступе
+    - 权限不够
+    - 拒絕不符權限的操作
+    - 許可がありません
+    - 허가 거부
+    - Brak dostępu
+    - Erişim engellendi
+  no-space:
+    - No space left on device
+    - no space left on device
+    - Auf dem Gerät ist kein Speicherplatz mehr verfügbar
+    - Aucun espace disponible sur le périphérique
+    - No queda espacio en el dispositivo
+    - Spazio esaurito sul device
+    - Não há espaço disponível no dispositivo
+    - На устройстве не осталось свободного места
+    - 设备上没有空间
+    - 裝置上已無多餘空間
+    - デバイスに空き領域がありません
+    - 장치에 남은 공간이 없음
+    - Brak miejsca na urządzeniu
+    - Aygıt üzerinde boş yer yok
+  cannot-open-library:
+    - cannot open shared object
+    - Kann die Shared-Object-Datei nicht öffnen
+    - Ne peut ouvrir le fichier d'objet partagé
+    - no se puede abrir el fichero del objeto compartido
+    - impossibile aprire il file oggetto condiviso
+    - não é possível abrir arquivo compartilhado
+    - невозможно открыть разделяемый объектный файл
+    - 无法打开共享对象文件
+    - 無法開啟共用物件
+    - 共有オブジェクトファイルを開けません
+    - 동적 오브젝트 파일을 열 수 없습니다
+    - nie można otworzyć pliku obiektu dzielonego
+    - paylaşımlı nesne dosyası açılamıyor
+  killed:
+    - Killed
+    - Getötet
+    - Processus arrêté
+    - Terminado (killed)
+    - Ucciso
+    - Morto
+    - Убито
+    - 已杀死
+    - 強制結束
+    - 強制終了
+    - 죽었음
+    - Unicestwiony
+    - Süreç durduruldu
