@@ -81,10 +81,16 @@ func (f *Files) File(name, content string) string {
 	return f.Plain(root)
 }
 
-// Link plans a link at name under a new folder, and returns that folder's plain path.
-func (f *Files) Link(name, target string) string {
-	root := filepath.Join(f.dir, fsutil.Digest(name, target))
-	f.links[filepath.Join(root, name)] = target
+// Links plans links to targets, by their names under a new folder, and returns that folder's plain path.
+func (f *Files) Links(targets map[string]string) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(targets)) {
+		parts = append(parts, name, targets[name])
+	}
+	root := filepath.Join(f.dir, fsutil.Digest(parts...))
+	for name, target := range targets {
+		f.links[filepath.Join(root, name)] = target
+	}
 	return f.Plain(root)
 }
 

@@ -1,0 +1,144 @@
+// Package buildsys is the interface behind which build systems differ.
+package buildsys
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/smoke"
+	"github.com/gpusetup/gpusetup/internal/support"
+	"github.com/gpusetup/gpusetup/internal/toolchain"
+	"github.com/gpusetup/gpusetup/pkg/cmake"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/fingerprint"
+)
+
+// Job is one build, fully decided. Its paths are absolute and real; Support gives awkward ones plain names.
+type Job struct {
+	Project, Source, WorkDir string
+	Support                  *support.Files
+	Software                 detect.Software
+	Advisor                  toolchain.Advisor
+	Toolchain                toolchain.Toolchain
+	// Settings has its placeholders filled in, but for those that name published files.
+	Settings  manifest.Settings
+	BuildType cmake.Define
+	// Defines are the profile's, the repairs', the manifest's and the user's, the strongest last.
+	Defines []manifest.Define
+	// GPUFlags, CXXFlags and LinkFlags come after the toolchain's own.
+	GPUFlags, CXXFlags, LinkFlags Flags
+	// Env is the whole environment of the build's commands.
+	Env proc.Env
+}
+
+// Flags are compiler arguments, with where they come from.
+type Flags struct {
+	Words   []string
+	Origins []string
+}
+
+// With appends words that come from origin.
+func (f Flags) With(origin string, words ...string) Flags {
+	if len(words) == 0 {
+		return f
+	}
+	return f.Then(Flags{words, []string{origin}})
+}
+
+// Then appends more.
+func (f Flags) Then(more Flags) Flags {
+	return Flags{
+		append(f.Words[:len(f.Words):len(f.Words)], more.Words...),
+		append(f.Origins[:len(f.Origins):len(f.Origins)], more.Origins...),
+	}
+}
+
+// Named lists the targets that must be built and published whatever else is: the engine and the smoke tests'.
+func (j Job) Named() []string {
+	named := j.Settings.SmokeTargets()
+	if j.Settings.Engine != "" {
+		named = append([]string{j.Settings.Engine}, named...)
+	}
+	return named
+}
+
+// System drives one Job in its build folder.
+type System interface {
+	// Recipe says what would be run. It has no effect.
+	Recipe(jobs int) Recipe
+	// Invalidate deletes what the changes have made stale, since build tools go by time and miss some.
+	// It reports whether Configure must run. After an error, the folder must be wiped.
+	Invalidate(ctx context.Context, since Since) (reconfigure bool, err error)
+	// Configure starts from a clean cache, and leaves none behind if it fails.
+	Configure(ctx context.Context, log io.Writer) error
+	// Configuration is a digest of the configured state, to tell when someone else has changed it.
+	Configuration() string
+	Compile(ctx context.Context, jobs int, log io.Writer) error
+	// Describe reads the build folder as it is now.
+	Describe(ctx context.Context) (Description, error)
+	// Trace says what the build read and wrote, as far as it got.
+	Trace(ctx context.Context) Trace
+	// Test words a smoke test that the build system runs, such as ctest.
+	Test(spec manifest.Smoke) (smoke.Test, error)
+}
+
+// Recipe is a build as commands.
+type Recipe struct {
+	// Tools are the programs that drive the build. If one changes, the folder is wiped.
+	Tools   []detect.Tool
+	Defines []cmake.Define
+	// Configure is nil for a system that has no such step.
+	Configure, Compile []string
+}
+
+// Since is what has happened since the build folder was last worked on.
+type Since struct {
+	Changes []fingerprint.Change
+	// Reconfigure is set when the recipe is another, or the configured state is not to be trusted.
+	Reconfigure bool
+	// Interrupted is when a compile began that never ended, and may have left half a file. It is zero for none.
+	Interrupted time.Time
+}
+
+// Description is what a configured build makes, and how.
+type Description struct {
+	Products []Product
+	Commands []cmake.CompileCommand
+	// CommandsFile is the compilation database, for editors.
+	CommandsFile string
+}
+
+// Kind is what sort of file a product is.
+type Kind int
+
+// The kinds of product.
+const (
+	Other Kind = iota
+	Executable
+	Shared
+	Plugin // loaded at run time, never linked
+	Static
+)
+
+// Product is a target.
+type Product struct {
+	Name string
+	Kind Kind
+	// Path is "" for a target that makes no one file.
+	Path string
+	// Needs names the products that are built for it.
+	Needs []string
+}
+
+// Trace is a build's contact with files.
+type Trace struct {
+	// Compiled maps each file that a compile or other step read to the start of the earliest such step.
+	Compiled map[string]time.Time
+	// Configured are the files that configure read.
+	Configured []string
+	// Declared are the sources that the build knows, used or not. Written are its declared outputs.
+	Declared, Written map[string]bool
+}

@@ -1,0 +1,19 @@
+package buildsys
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// IsTranslationUnit reports whether, by its name, a file is compiled by itself and not included.
+func IsTranslationUnit(path string) bool {
+	return slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".cu", ".hip"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// Age makes an output older than any of its inputs.
+func Age(path string) error {
+	return os.Chtimes(path, time.Time{}, time.Unix(1, 0))
+}

@@ -1,0 +1,119 @@
+package cmakebuild
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/pkg/cmake"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// planDefines lays the job's defines over ours. Flags add up, since the toolchain's cannot be left out.
+func (s *System) planDefines() ([]cmake.Define, error) {
+	job, chain := s.job, s.job.Toolchain
+	defines := slices.Concat([]cmake.Define{
+		job.BuildType,
+		{Name: "CMAKE_MAKE_PROGRAM", Value: s.builder.Path, Origin: "detected"},
+		{Name: "CMAKE_EXPORT_COMPILE_COMMANDS", Value: "ON", Origin: "to verify the optimisation"},
+		{Name: "CMAKE_BUILD_RPATH_USE_ORIGIN", Value: "ON", Origin: "so that the published copy loads its own libraries"},
+	}, chain.CMakeDefines())
+	if len(chain.LibraryDirs) > 0 {
+		defines = append(defines, cmake.Define{
+			Name: "CMAKE_BUILD_RPATH", Value: strings.Join(chain.PlainLibraryDirs, ";"), Origin: "the toolchain's libraries",
+		})
+	}
+
+	toolchainFlags := func(words []string) buildsys.Flags { return buildsys.Flags{}.With("toolchain", words...) }
+	cxxFlags := toolchainFlags(chain.CXXFlags).Then(job.CXXFlags)
+	if s.vendorCompilesCXX() {
+		cxxFlags = toolchainFlags(chain.DirectFlags).Then(job.GPUFlags).Then(job.CXXFlags)
+	}
+	defines = s.addFlags(defines, "CMAKE_CXX_FLAGS", cxxFlags, chain.ResponseFiles || !s.vendorCompilesCXX())
+	if chain.Language != "" {
+		defines = s.addFlags(defines, "CMAKE_"+chain.Language+"_FLAGS", toolchainFlags(chain.Flags).Then(job.GPUFlags), chain.ResponseFiles)
+	}
+	for _, kind := range []string{"EXE", "SHARED", "MODULE"} {
+		defines = s.addFlags(defines, "CMAKE_"+kind+"_LINKER_FLAGS", job.LinkFlags, false)
+	}
+
+	for _, define := range job.Defines {
+		if err := s.checkDefine(define); err != nil {
+			return nil, err
+		}
+		defines = overlay(defines, define)
+	}
+	return defines, nil
+}
+
+// vendorCompilesCXX reports whether the project uses the GPU compiler as its C++ compiler, and no GPU language.
+func (s *System) vendorCompilesCXX() bool {
+	chain := s.job.Toolchain
+	return slices.ContainsFunc(s.job.Defines, func(d manifest.Define) bool {
+		return keyOf(d) == "CMAKE_CXX_COMPILER" && d.Value != "" && (d.Value == chain.Compiler || d.Value == chain.HIPCC)
+	})
+}
+
+func (s *System) addFlags(defines []cmake.Define, name string, flags buildsys.Flags, responseFiles bool) []cmake.Define {
+	if len(flags.Words) == 0 {
+		return defines
+	}
+	text := shell.Join(flags.Words)
+	// CMake 3.26 and older split flags at every space to identify a compiler, and keep the quotes as text.
+	if text != strings.Join(flags.Words, " ") && responseFiles {
+		text = shell.Join([]string{"@" + filepath.ToSlash(filepath.Join(s.job.Support.File("flags.rsp", responseFile(flags.Words)), "flags.rsp"))})
+	}
+	// The text goes into build.ninja or a Makefile as it stands.
+	return append(defines, cmake.Define{Name: name, Value: strings.ReplaceAll(text, "$", "$$"), Origin: strings.Join(flags.Origins, ", ")})
+}
+
+func responseFile(words []string) string {
+	var text strings.Builder
+	for _, word := range words {
+		text.WriteString(`"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + "\"\n")
+	}
+	return text.String()
+}
+
+func keyOf(define manifest.Define) string { return cmake.Define{Name: define.Name}.Key() }
+
+func overlay(defines []cmake.Define, define manifest.Define) []cmake.Define {
+	next := cmake.Define{Name: define.Name, Value: define.Value, Origin: define.Origin}
+	key := next.Key()
+	i := slices.IndexFunc(defines, func(d cmake.Define) bool { return d.Key() == key })
+	switch {
+	case i < 0 && define.Unset:
+		return defines
+	case i < 0:
+		return append(defines, next)
+	case define.Unset:
+		return slices.Delete(defines, i, i+1)
+	case strings.HasPrefix(key, "CMAKE_") && strings.HasSuffix(key, "_FLAGS"):
+		next.Value, next.Origin = defines[i].Value+" "+next.Value, defines[i].Origin+", "+next.Origin
+	}
+	defines[i] = next
+	return defines
+}
+
+// checkDefine refuses what would make the build differ from the one that was probed and is reported.
+func (s *System) checkDefine(define manifest.Define) error {
+	key := keyOf(define)
+	instead := map[string]string{
+		"CMAKE_CUDA_COMPILER": "--sdk", "CMAKE_HIP_COMPILER": "--sdk", "CMAKE_CUDA_HOST_COMPILER": "--host-compiler",
+	}[key]
+	chain := s.job.Toolchain
+	switch {
+	case strings.ContainsAny(define.Value, "\n\x00"):
+		return problem.New(problem.Usage, "bad-define", "the value of %s (%s) has a line break, which CMake's cache cannot hold", key, define.Origin).
+			WithFix("write it on one line")
+	case strings.HasSuffix(key, "_ARCHITECTURES") && strings.HasPrefix(key, "CMAKE_") && define.Value == "native":
+		instead = "--arch, or nothing to build for this machine's GPUs,"
+	case instead == "", define.Value == chain.Compiler, define.Value == chain.CXX:
+		return nil
+	}
+	return problem.New(problem.Usage, "reserved-define", "%s=%s (%s) would bypass the toolchain check", key, define.Value, define.Origin).
+		WithFix("pass %s instead", instead)
+}

@@ -1,0 +1,147 @@
+package cmakebuild
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/pkg/fingerprint"
+)
+
+// Invalidate implements buildsys.System. It deletes outputs, and never touches a source.
+func (s *System) Invalidate(ctx context.Context, since buildsys.Since) (bool, error) {
+	if len(since.Changes) == 0 && !since.Reconfigure && since.Interrupted.IsZero() {
+		return false, nil
+	}
+	graph, err := s.readGraph(ctx)
+	if err != nil {
+		return true, err
+	}
+	changed := newChangeSet(since.Changes)
+	configured := s.configureInputs(graph.model)
+	compiled := map[string]bool{}
+	for _, step := range graph.steps {
+		for _, input := range step.inputs {
+			compiled[input] = compiled[input] || step.compiles
+		}
+	}
+
+	// A file that no compile reads can only matter to configure, or to a custom command that does not declare it.
+	reconfigure, rerunCommands := since.Reconfigure, since.Reconfigure
+	for _, change := range since.Changes {
+		if !compiled[change.Path] || change.Kind != fingerprint.Modified || slices.Contains(configured, change.Path) {
+			reconfigure = true
+			rerunCommands = rerunCommands || !isProse(change.Path)
+		}
+	}
+	reconfigure = reconfigure || mayReadAtConfigure(configured, changed)
+
+	var errs []error
+	for _, step := range graph.steps {
+		if changed.reaches(step) || !step.compiles && rerunCommands && !isDownload(step) || s.mayBeTorn(step, since) {
+			errs = append(errs, s.removeOutputs(step))
+		}
+	}
+	return reconfigure, errors.Join(errs...)
+}
+
+type changeSet struct {
+	paths map[string]bool
+	// addedNames can shadow a header of the same name further down the include path.
+	addedNames map[string]bool
+	hasHeader  bool
+}
+
+func newChangeSet(changes []fingerprint.Change) changeSet {
+	set := changeSet{paths: map[string]bool{}, addedNames: map[string]bool{}}
+	for _, change := range changes {
+		set.paths[change.Path] = true
+		if change.Kind == fingerprint.Added {
+			set.addedNames[filepath.Base(change.Path)] = true
+		}
+		set.hasHeader = set.hasHeader || !buildsys.IsTranslationUnit(change.Path) && !isProse(change.Path)
+	}
+	return set
+}
+
+func (c changeSet) reaches(step *step) bool {
+	return step.anyHeader && c.hasHeader || slices.ContainsFunc(step.inputs, func(input string) bool {
+		return c.paths[input] || c.addedNames[filepath.Base(input)]
+	})
+}
+
+func isProse(path string) bool {
+	return slices.Contains([]string{".md", ".rst", ".adoc"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// isDownload recognises the steps of an ExternalProject that would go to the network again.
+func isDownload(step *step) bool {
+	return slices.ContainsFunc([]string{"-mkdir", "-download", "-update", "-patch"}, func(suffix string) bool {
+		return strings.HasSuffix(step.outputs[0], suffix)
+	})
+}
+
+// mayReadAtConfigure covers a compiled file that configure reads as well, such as a version header.
+// CMake keeps no record of file(READ), and a variable may hide the name.
+func mayReadAtConfigure(configured []string, changed changeSet) bool {
+	reads := regexp.MustCompile(`(?i)\bfile\s*\(\s*(?:READ|STRINGS|MD5|SHA\w+|COPY\w*)\s[^)]*|\bexecute_process\s*\([^)]*`)
+	for _, file := range configured {
+		text, _ := os.ReadFile(file)
+		for _, call := range reads.FindAllString(string(text), -1) {
+			for path := range changed.paths {
+				if strings.Contains(call, filepath.Base(path)) || !buildsys.IsTranslationUnit(path) && strings.Contains(call, "${") {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// mayBeTorn reports whether a kill may have left half of a step's output. Ninja notices that for objects by itself.
+func (s *System) mayBeTorn(step *step, since buildsys.Since) bool {
+	if since.Interrupted.IsZero() || s.ninja && step.compiles {
+		return false
+	}
+	info, err := os.Stat(step.outputs[0])
+	return err == nil && !info.ModTime().Before(since.Interrupted)
+}
+
+func (s *System) removeOutputs(step *step) error {
+	for _, output := range step.outputs {
+		if !fsutil.Inside(output, s.job.WorkDir) {
+			// It is in the user's tree, so it is aged, which makes the build tool write it again, and not deleted.
+			_ = buildsys.Age(output)
+		} else if info, err := os.Lstat(output); err == nil && !info.IsDir() {
+			if err := os.Remove(output); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// removeDeadObjects deletes objects that have left the build. Nothing would tell them of a change while they are away.
+func (s *System) removeDeadObjects() error {
+	commands, err := s.commands()
+	if err != nil {
+		return err
+	}
+	live := map[string]bool{}
+	for _, command := range commands {
+		live[command.Object] = true
+	}
+	return s.walkTargetFiles(func(path string) error {
+		if extension := filepath.Ext(path); (extension == ".o" || extension == ".obj") && !live[path] {
+			return os.Remove(path)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,90 @@
+package toolchain
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/version"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// sdks lists the backend's installs. One that the profile fixes stands alone.
+func (s *Search) sdks() []detect.SDK {
+	if s.Backend == gpu.CPU {
+		return []detect.SDK{{}}
+	}
+	sdks := filter(s.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == s.Backend })
+	if fixed := filter(sdks, func(sdk detect.SDK) bool { return sdk.Fixed }); len(fixed) > 0 {
+		return fixed
+	}
+	return sdks
+}
+
+// hosts lists the host compilers: the default, then the profile's favourites, then the rest.
+// fixed is set when the user or the profile names one, which then stands alone.
+func (s *Search) hosts() (hosts []detect.Compiler, fixed bool) {
+	if hosts = filter(s.Software.Compilers, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, s.Backend) }); len(hosts) > 0 {
+		return hosts, true
+	}
+	hosts = slices.Clone(s.Software.Compilers)
+	rank := func(c detect.Compiler) int {
+		switch {
+		case c.Default:
+			return -1
+		case c.Family == "gcc":
+			return s.gccRank(c.Version)
+		}
+		return len(s.Profile.PreferGCC)
+	}
+	slices.SortStableFunc(hosts, func(a, b detect.Compiler) int { return cmp.Compare(rank(a), rank(b)) })
+	return hosts, s.HostNamed
+}
+
+func (s *Search) gccRank(gccVersion string) int {
+	if i := slices.Index(s.Profile.PreferGCC, version.Major(gccVersion)); i >= 0 {
+		return i
+	}
+	return len(s.Profile.PreferGCC)
+}
+
+// pair fills in what every vendor's toolchain has.
+func (s *Search) pair(sdk detect.SDK, host detect.Compiler) Toolchain {
+	plain := s.Support.Plain
+	t := Toolchain{
+		Backend: s.Backend, Archs: s.Archs, SDK: sdk, Host: host, vendor: vendorOf(s.Backend),
+		Root: plain(sdk.Root), Compiler: plain(sdk.Compiler), HIPCC: plain(sdk.HIPCC), CXX: plain(host.Path), C: plain(host.C),
+		Flags: slices.Clone(s.Profile.Flags), CXXFlags: slices.Clone(s.Profile.CXXFlags),
+		// CMake's File API, which tells what was built, is no older.
+		MinimumCMake: "3.14",
+		variables:    map[string]string{}, searchPaths: map[string][]string{},
+	}
+	for _, dir := range sdk.LibraryDirs {
+		if !isSystemLibraryDir(dir) {
+			t.LibraryDirs, t.PlainLibraryDirs = append(t.LibraryDirs, dir), append(t.PlainLibraryDirs, plain(dir))
+		}
+	}
+	for _, home := range []string{sdk.Root, filepath.Dir(filepath.Dir(host.Path))} {
+		// A compiler in ~/bin, or a toolkit unpacked into the project, does not make the project a part of the system.
+		if filepath.IsAbs(home) && !fsutil.Inside(s.Project, home) {
+			t.Homes = append(t.Homes, home)
+		}
+	}
+	return t
+}
+
+// isSystemLibraryDir is true where the loader looks anyway. Naming such a folder would put it ahead of the user's own.
+func isSystemLibraryDir(dir string) bool {
+	for _, pattern := range []string{"/usr/lib", "/usr/lib64", "/usr/lib/*-linux-gnu", "/lib", "/lib64", "/lib/*-linux-gnu"} {
+		if matched, _ := filepath.Match(pattern, dir); matched {
+			return true
+		}
+	}
+	return false
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}

@@ -1,0 +1,45 @@
+// Package progress describes what a build is doing, for whoever shows it.
+package progress
+
+import (
+	"fmt"
+	"time"
+)
+
+// Kind says what an Event tells. Later releases may add kinds.
+type Kind string
+
+// The kinds of event.
+const (
+	Started  Kind = "started"  // a phase begins; Text is its name, such as "configure"
+	Finished Kind = "finished" // Text is a result, such as "built 180 steps in 2m57s"
+	Note     Kind = "note"     // Text is a choice that was made, or the reason for what follows
+	Warning  Kind = "warning"  // Text is something that the user should know, though the work goes on
+	Step     Kind = "step"     // Done of Total compile steps have ended
+	Detail   Kind = "detail"   // Text is of use when something is being tracked down: a command, a candidate that lost
+	Output   Kind = "output"   // Text is a line that a tool printed
+)
+
+// Event is one piece of news.
+type Event struct {
+	Kind        Kind
+	Text        string
+	Done, Total int
+	// Left is how long the remaining steps may take, or 0 if that is unknown.
+	Left time.Duration
+}
+
+// Func receives events, one at a time. A nil Func drops them.
+type Func func(Event)
+
+// Send passes an event on.
+func (f Func) Send(event Event) {
+	if f != nil {
+		f(event)
+	}
+}
+
+// Say sends an event whose Text is formatted.
+func (f Func) Say(kind Kind, format string, args ...any) {
+	f.Send(Event{Kind: kind, Text: fmt.Sprintf(format, args...)})
+}
