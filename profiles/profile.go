@@ -2,23 +2,16 @@
 // install what is missing. The knowledge is YAML, and users' files add to it or override it.
 package profiles
 
-import (
-	"bytes"
-
-	"github.com/gpusetup/gpusetup/internal/yamlfile"
-	"go.yaml.in/yaml/v3"
-)
-
 // Profile is a resolved profile: it holds everything that it inherits.
 type Profile struct {
 	Name        string   `yaml:"name" json:"name"`
-	Description string   `yaml:"description,omitempty" json:"description"`
-	CUDA        Settings `yaml:"cuda,omitempty" json:"cuda"`
-	HIP         Settings `yaml:"hip,omitempty" json:"hip"`
-	Search      Search   `yaml:"search,omitempty" json:"search"`
-	Install     Install  `yaml:"install,omitempty" json:"install"`
+	Description string   `yaml:"description,omitempty" json:"description,omitzero"`
+	CUDA        Settings `yaml:"cuda,omitempty" json:"cuda,omitzero"`
+	HIP         Settings `yaml:"hip,omitempty" json:"hip,omitzero"`
+	Search      Search   `yaml:"search,omitempty" json:"search,omitzero"`
+	Install     Install  `yaml:"install,omitempty" json:"install,omitzero"`
 	// Layouts are the shapes that an SDK may have. The first that fits a folder describes it.
-	Layouts []Layout `yaml:"layouts,omitempty" json:"layouts"`
+	Layouts []Layout `yaml:"layouts,omitempty" json:"layouts,omitzero"`
 
 	// Files are the user's files that shaped the profile. They belong to one machine, so YAML leaves them out.
 	Files []string `yaml:"-" json:"files,omitempty"`
@@ -81,42 +74,4 @@ func (p Profile) For(backend string) Settings {
 		return p.HIP
 	}
 	return Settings{}
-}
-
-// YAML writes the profile in the form that Parse reads. The text also serves as a user's profile file.
-func (p Profile) YAML() ([]byte, error) {
-	var root yaml.Node
-	if err := root.Encode(p); err != nil {
-		return nil, err
-	}
-	inlineShortLists(&root)
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(&root); err != nil {
-		return nil, err
-	}
-	err := encoder.Close()
-	return text.Bytes(), err
-}
-
-func inlineShortLists(node *yaml.Node) {
-	const widest = 90
-	width := 0
-	for _, item := range node.Content {
-		inlineShortLists(item)
-		width += len(item.Value) + len(", ") + widest*len(item.Content)
-	}
-	if node.Kind == yaml.SequenceNode && width <= widest {
-		node.Style = yaml.FlowStyle
-	}
-}
-
-// Parse reads a resolved profile, as YAML writes it, and adds nothing to it. Messages call the text name.
-func Parse(name string, data []byte) (Profile, error) {
-	var p Profile
-	if err := yamlfile.Decode(name, data, &p); err != nil {
-		return Profile{}, err
-	}
-	return p, nil
 }

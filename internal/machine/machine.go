@@ -4,7 +4,6 @@ package machine
 import (
 	"context"
 	"os"
-	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/pkg/detect"
@@ -59,16 +58,11 @@ func Survey(ctx context.Context, o Options) (Machine, error) {
 	}
 	m.ProfileFiles = m.Profile.Files
 
-	early := make(chan detect.Hardware, 1)
-	if o.Hardware == nil {
-		go func() { early <- host.Hardware(ctx, nil) }()
-	}
 	search := o.search(m)
-	m.Software = host.Software(ctx, search)
 	if o.Hardware != nil {
-		m.Hardware = *o.Hardware
-	} else if m.Hardware = <-early; host.Runner != nil && sdkToolsMayTellMore(m) {
-		m.Hardware = host.Hardware(ctx, m.Software.SDKs)
+		m.Hardware, m.Software = *o.Hardware, host.Software(ctx, search)
+	} else {
+		m.Hardware, m.Software = host.Survey(ctx, search)
 	}
 	if err := ctx.Err(); err != nil {
 		return Machine{}, err
@@ -88,14 +82,4 @@ func (o Options) host() (detect.Host, error) {
 			WithFix("give --root the folder that holds the captured etc, sys and usr")
 	}
 	return detect.Host{Root: o.Root, Env: o.Env, Runner: o.Runner}, nil
-}
-
-// sdkToolsMayTellMore reports whether the system's own files left a question that an SDK's tools could answer.
-func sdkToolsMayTellMore(m Machine) bool {
-	if len(m.Software.SDKs) == 0 || m.Hardware.Incomplete {
-		return false
-	}
-	// Windows and WSL list no cards in files.
-	return m.OS.ID == "windows" || m.OS.Platform == "wsl" ||
-		slices.ContainsFunc(m.Hardware.GPUs, func(g detect.GPU) bool { return g.Arch == "" })
 }

@@ -43,7 +43,8 @@ func (f *finder) identifyByName(program string) Compiler {
 	case strings.Contains(names, "clang"):
 		compiler.Family, folders = "clang", f.glob(prefix, "lib/clang/[0-9]*", "lib64/clang/[0-9]*")
 	case strings.Contains(names, "g++"), strings.Contains(names, "c++"):
-		compiler.Family, folders = "gcc", f.glob(prefix, "lib/gcc/*/[0-9]*", "lib64/gcc/*/[0-9]*")
+		native := f.search.CPUArch + "*/[0-9]*" // cross compilers keep their folders here too
+		compiler.Family, folders = "gcc", f.glob(prefix, "lib/gcc/"+native, "lib64/gcc/"+native)
 	default:
 		return compiler
 	}

@@ -23,7 +23,7 @@ func (s *gpuSurvey) amdFromTools(ctx context.Context) []GPU {
 		{"hipInfo", parseHIPInfo}, {"rocminfo", parseROCmInfo}, {"offload-arch", parseArchLines}, {"amdgpu-arch", parseArchLines},
 	}
 	failure := ""
-	for _, sdk := range s.sdks {
+	for _, sdk := range s.sdks() {
 		for _, kind := range tools {
 			tool := s.gpuTool(kind.name, filepath.Dir(sdk.Compiler), filepath.Join(sdk.Root, "bin"))
 			if sdk.Backend != gpu.HIP || tool == "" {

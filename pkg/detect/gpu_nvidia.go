@@ -76,7 +76,7 @@ func (s *gpuSurvey) completeNVIDIA(ctx context.Context, gpus []GPU, complaint st
 
 // queryCUDAArchs asks a toolkit's __nvcc_device_query, which prints a set such as "75,90".
 func (s *gpuSurvey) queryCUDAArchs(ctx context.Context) []gpu.Arch {
-	for _, sdk := range s.sdks {
+	for _, sdk := range s.sdks() {
 		tool := s.gpuTool("__nvcc_device_query", filepath.Dir(sdk.Compiler), filepath.Join(sdk.Root, "bin"))
 		if sdk.Backend != gpu.CUDA || tool == "" || s.Runner == nil || s.found.Incomplete {
 			continue

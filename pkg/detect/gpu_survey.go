@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -20,6 +21,18 @@ var errNoAnswer = errors.New("it gave no answer in time")
 // Hardware finds the host's GPUs and applies its environment to them.
 // The SDKs' own tools are asked when the system's files do not tell enough.
 func (h Host) Hardware(ctx context.Context, sdks []SDK) Hardware {
+	return h.hardware(ctx, func() []SDK { return sdks })
+}
+
+// Survey gives what Hardware and Software give, side by side. The first waits for the second only to ask an SDK's tool.
+func (h Host) Survey(ctx context.Context, search Search) (Hardware, Software) {
+	software := sync.OnceValue(func() Software { return h.Software(ctx, search) })
+	go software()
+	hardware := h.hardware(ctx, func() []SDK { return software().SDKs })
+	return hardware, software()
+}
+
+func (h Host) hardware(ctx context.Context, sdks func() []SDK) Hardware {
 	s := gpuSurvey{Host: h, sdks: sdks, cards: h.pciCards()}
 	s.found.Windows = h.OS().ID == "windows"
 	s.findNVIDIA(ctx)
@@ -30,7 +43,7 @@ func (h Host) Hardware(ctx context.Context, sdks []SDK) Hardware {
 // gpuSurvey is one search for GPUs.
 type gpuSurvey struct {
 	Host
-	sdks  []SDK
+	sdks  func() []SDK
 	cards []pciCard
 	found Hardware
 }

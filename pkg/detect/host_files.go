@@ -14,16 +14,15 @@ import (
 // maxFactBytes bounds a read of a system file. A captured tree can hold anything under a known name.
 const maxFactBytes = 64 << 10
 
+// maxLinkHops ends a loop of symbolic links, as Linux does.
+const maxLinkHops = 40
+
 // liveWindows reports whether h is the Windows machine that this process runs on.
 func (h Host) liveWindows() bool { return h.Root == "" && runtime.GOOS == "windows" }
 
-// confined is path with the links on the way resolved as the host resolves them, so that none leads out of Root.
-// It is "" for a loop of links.
-func (h Host) confined(name string) string {
-	if h.Root == "" {
-		return name
-	}
-	const mostHops = 40 // as on Linux
+// resolveInRoot follows links as a chroot would: an absolute target, or "..", stays in the captured tree.
+// It fails for a loop of links.
+func (h Host) resolveInRoot(name string) (string, bool) {
 	done, rest := "/", filepath.ToSlash(name)
 	for hops := 0; rest != ""; {
 		var part string
@@ -34,15 +33,27 @@ func (h Host) confined(name string) string {
 			done = next
 			continue
 		}
-		if hops++; hops > mostHops {
-			return ""
+		if hops++; hops > maxLinkHops {
+			return "", false
 		}
 		if target = filepath.ToSlash(target); path.IsAbs(target) {
 			done = "/"
 		}
 		rest = target + "/" + rest
 	}
-	return h.path(done)
+	return done, true
+}
+
+// confined is where this process opens the host's file name, never outside Root. It is "" for a loop of links.
+func (h Host) confined(name string) string {
+	if h.Root == "" || name == "" {
+		return name
+	}
+	resolved, ok := h.resolveInRoot(name)
+	if !ok {
+		return ""
+	}
+	return h.path(resolved)
 }
 
 // readFact returns the start of a small system file.

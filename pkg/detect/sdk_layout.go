@@ -102,12 +102,14 @@ func (f *finder) installsAbove(program string) [][]sdkInstall {
 	_, isLink := f.follow(program)
 	servesROCm := !isLink && (strings.HasPrefix(name, "hipcc") || strings.HasPrefix(name, "hipconfig") || strings.HasPrefix(name, "amd"))
 	for dir := f.parent(program); dir != f.parent(dir); dir = f.parent(dir) {
-		found := slices.DeleteFunc(f.installsRootedAt(dir), func(in sdkInstall) bool {
+		found := slices.DeleteFunc(f.installsIn(dir), func(in sdkInstall) bool {
 			switch {
 			case in.Backend == gpu.CUDA:
 				return !slices.Contains(in.Identity, resolved)
 			case servesROCm:
-				return in.Root == "/usr" && f.real(in.HIPCC) != resolved // /usr/local is not part of /usr's install
+				// /usr/local is not part of /usr's install, and a Python environment reaches a wheel only from its own bin.
+				shared := in.Root == "/usr" || in.Root != f.real(dir) && dir != f.parent(f.parent(program))
+				return shared && f.real(in.HIPCC) != resolved
 			default:
 				return f.real(in.Compiler) != resolved
 			}

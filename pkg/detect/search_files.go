@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -10,9 +9,6 @@ import (
 	"slices"
 	"strings"
 )
-
-// maxLinkHops ends a loop of symbolic links, as Linux does.
-const maxLinkHops = 40
 
 func (f *finder) join(parts ...string) string {
 	name := filepath.Join(parts...)
@@ -49,51 +45,18 @@ func (f *finder) real(name string) string {
 		}
 		return name
 	}
-	if resolved, ok := f.resolveInRoot(name); ok {
-		return resolved
-	}
-	return name
-}
-
-// resolveInRoot follows links as a chroot would: an absolute target, or "..", stays in the captured tree.
-func (f *finder) resolveInRoot(name string) (string, bool) {
-	done, rest := "/", strings.Split(name, "/")
-	for hops := 0; len(rest) > 0; {
-		next := path.Join(done, rest[0])
-		rest = rest[1:]
-		target, err := os.Readlink(f.host.path(next))
-		if err != nil {
-			done = next
-			continue
-		}
-		if hops++; hops > maxLinkHops {
-			return "", false
-		}
-		if target = filepath.ToSlash(target); path.IsAbs(target) {
-			done = "/"
-		}
-		rest = append(strings.Split(target, "/"), rest...)
-	}
-	if !path.IsAbs(name) && f.isAbs(name) { // it starts with a drive letter
-		done = done[1:]
-	}
-	return done, true
-}
-
-// local is where this process opens name. It is "" for a loop of links in a captured tree.
-func (f *finder) local(name string) string {
-	if f.host.Root == "" || name == "" {
+	resolved, ok := f.host.resolveInRoot(name)
+	if !ok {
 		return name
 	}
-	resolved, ok := f.resolveInRoot(name)
-	if !ok {
-		return ""
+	if !path.IsAbs(name) && f.isAbs(name) { // it starts with a drive letter
+		return resolved[1:]
 	}
-	return f.host.path(resolved)
+	return resolved
 }
 
 func (f *finder) stat(name string) (fs.FileInfo, bool) {
-	info, err := os.Stat(f.local(name))
+	info, err := os.Stat(f.host.confined(name))
 	return info, err == nil
 }
 
@@ -127,30 +90,13 @@ func (f *finder) read(name string) string {
 	if info, ok := f.stat(name); !ok || !info.Mode().IsRegular() {
 		return ""
 	}
-	file, err := os.Open(f.local(name))
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, 64<<10))
-	return string(data)
+	text, _ := f.host.readFact(name)
+	return text
 }
 
 // list returns a folder's names, sorted.
 func (f *finder) list(dir string) []string {
-	return f.listings.get(dir, func() []string {
-		if !f.isDir(dir) {
-			return nil
-		}
-		file, err := os.Open(f.local(dir))
-		if err != nil {
-			return nil
-		}
-		defer file.Close()
-		names, _ := file.Readdirnames(0)
-		slices.Sort(names)
-		return names
-	})
+	return f.listings.get(dir, func() []string { return f.host.entryNames(dir) })
 }
 
 // distinct drops each name that leads to the same file as an earlier one.

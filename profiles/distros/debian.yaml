@@ -30,11 +30,10 @@ releases:
         hip: hipcc libamdhip64-dev rocm-device-libs
         rocm-device-libs: rocm-device-libs
         hip-library: null
-        hipcub: libhipcub-dev
+        hiprand: libhiprand-dev
         hipsparse: libhipsparse-dev
         rocprim: librocprim-dev
         rocrand: librocrand-dev
         rocsparse: librocsparse-dev
-        rocthrust: librocthrust-dev
   - os: [debian-13, linuxmint-7]
     install: {gcc: [12, 13, 14], packages: {rocm-device-libs: rocm-device-libs-17}}

@@ -53,7 +53,7 @@ layouts:
   - name: rocm-gentoo
     backend: hip
     roots: [/usr]
-    markers: [lib/amdgcn/bitcode & lib/llvm]
+    markers: ["lib/llvm/[0-9]* & lib64/libamdhip64.so*", "lib/llvm/[0-9]* & lib/amdgcn/bitcode"]
     compilers: [lib/llvm/*/bin/clang++]
     include_dirs: [include]
     library_dirs: [lib64]
@@ -63,7 +63,7 @@ layouts:
   - name: rocm-fedora
     backend: hip
     roots: [/usr]
-    markers: [lib64/libamdhip64.so*, lib64/cmake/hip-lang]
+    markers: [lib64/rocm/llvm & include/hip, "lib64/llvm[0-9]* & include/hip", lib64/libamdhip64.so* & lib64/rocm]
     compilers: [lib64/rocm/llvm/bin/clang++, "lib64/llvm[0-9]*/bin/clang++"]
     include_dirs: [include]
     library_dirs: [lib64]

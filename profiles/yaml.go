@@ -1,0 +1,64 @@
+package profiles
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/yamlfile"
+	"go.yaml.in/yaml/v3"
+)
+
+// Parse reads a resolved profile, as YAML writes it, and adds nothing to it. Messages call the text name.
+func Parse(name string, data []byte) (Profile, error) {
+	var p Profile
+	if err := yamlfile.Decode(name, data, &p); err != nil {
+		return Profile{}, err
+	}
+	return p, nil
+}
+
+// YAML writes the profile in the form that Parse reads. The text also serves as a user's profile file.
+func (p Profile) YAML() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(p); err != nil {
+		return nil, err
+	}
+	err := encoder.Close()
+	return text.Bytes(), err
+}
+
+// MarshalYAML gives a profile the same form inside a larger document.
+func (p Profile) MarshalYAML() (any, error) {
+	// By way of JSON, because the YAML library cannot read back all the multi-line text that it writes.
+	p.Files = nil
+	text, err := json.Marshal(p)
+	if err != nil {
+		return nil, err
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, err
+	}
+	restyle(document.Content[0])
+	return document.Content[0], nil
+}
+
+// restyle puts short lists on one line, and keeps the quotes on text that a reader could take for something else.
+func restyle(node *yaml.Node) {
+	const widest = 90
+	unusual := func(r rune) bool { return r < ' ' || r > '~' || r == '<' }
+	if !strings.ContainsFunc(node.Value, unusual) {
+		node.Style = 0
+	}
+	width := 0
+	for _, item := range node.Content {
+		restyle(item)
+		width += len(item.Value) + len(", ") + widest*len(item.Content)
+	}
+	if node.Kind == yaml.SequenceNode && width <= widest {
+		node.Style = yaml.FlowStyle
+	}
+}
