@@ -65,7 +65,7 @@ func TestProfilePrecedence(t *testing.T) {
 
 	o.Pinned = &profiles.Profile{Name: "as pinned"}
 	equal(t, "a pinned profile", survey(t, o).Profile, *o.Pinned)
-	for profile, by := range map[string]string{"one-off.yaml": "flag", "plain": "plain", "Ubuntu": "project"} {
+	for profile, by := range map[string]string{"one-off.yaml": "flag", "./plain": "plain", "Ubuntu": "project"} {
 		o.Profile = profile
 		equal(t, profile, survey(t, o).Profile.HIP.Env, map[string]string{"BY": by, "USER": "1"})
 	}

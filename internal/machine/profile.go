@@ -57,7 +57,7 @@ func (o Options) profile(system detect.OS) (p profiles.Profile, reason string, e
 	if name := o.Profile; name == "" {
 		p, reason, err = set.Match(System(system))
 	} else {
-		if IsProfileFile(name) || !slices.Contains(set.Names(), strings.ToLower(name)) && isFile(name) {
+		if IsProfileFile(name) {
 			if name, err = set.Add(expand(name, o.Env)); err != nil {
 				return p, "", err
 			}
