@@ -147,12 +147,14 @@ func (c *catalogue) index(of *clue, phrases *strings.Replacer) error {
 	return nil
 }
 
+func phases() []string { return []string{"detect", "configure", "compile", "link", "verify", "run"} }
+
 // prepare checks a rule and compiles its exceptions.
 func (c *catalogue) prepare(r *rule) error {
 	switch {
 	case r.ID == "" || r.Cause == "" || r.Fix == "" || r.Match.source == "":
 		return errors.New("id, match, cause and fix are required")
-	case !slices.Contains([]string{"detect", "configure", "compile", "link", "verify", "run"}, r.Phase):
+	case !slices.Contains(phases(), r.Phase):
 		return fmt.Errorf("unknown phase %q", r.Phase)
 	case r.Blame != Project && r.Blame != Toolchain && r.Blame != Machine:
 		return fmt.Errorf("unknown blame %q", r.Blame)

@@ -12,17 +12,18 @@ type checkFilter struct {
 type checkKind int
 
 const (
-	noCheck       checkKind = iota
-	yamlEvent               // ends with its indentation
-	plainCheck              // in CMakeError.log, which marks no end
-	languageCheck           // check_language() quotes a whole configure run
+	noCheck        checkKind = iota
+	yamlEvent                // ends with its indentation
+	plainCheck               // in CMakeError.log, which marks no end
+	languageCheck            // check_language() quotes a whole configure run
+	packageWarning           // the console's word on an optional package
 )
 
 // drops reports whether the next line of the log belongs to a feature check.
 func (f *checkFilter) drops(line []byte) bool {
 	indent := indentOf(line)
 	text := line[indent:]
-	if f.inside != noCheck && (indent < f.indent || f.endsAt(text)) {
+	if f.inside != noCheck && (indent < f.indent || indent == f.indent && f.inside == packageWarning || f.endsAt(text)) {
 		f.inside = noCheck
 	}
 	if f.inside == noCheck || f.inside == plainCheck {
@@ -38,6 +39,10 @@ func checkStartedBy(text []byte) checkKind {
 	case 'k':
 		if hasPrefix(text, "kind: ") && (contains(text, "try_compile-v") || contains(text, "try_run-v") || contains(text, "find_package-v")) {
 			return yamlEvent
+		}
+	case 'C':
+		if hasPrefix(text, "CMake Warning") && contains(text, "(find_package):") {
+			return packageWarning
 		}
 	case 'L':
 		if hasPrefix(text, "Looking for a ") && contains(text, " compiler failed with") {
@@ -57,6 +62,8 @@ func (f *checkFilter) endsAt(text []byte) bool {
 		return hasPrefix(text, "exitCode: ") || hasPrefix(text, "- ") && testsCompiler(text)
 	case languageCheck:
 		return hasPrefix(text, "-- Configuring incomplete")
+	case packageWarning:
+		return false
 	default:
 		// The console's own output may follow the file in the same stream.
 		return hasPrefix(text, "-- ", "CMake Error", "CMake Warning", "Compiling the ") ||

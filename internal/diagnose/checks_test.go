@@ -56,17 +56,16 @@ func TestFailedFeatureChecksAreNoFailure(t *testing.T) {
 	})
 }
 
+// CMake 3.25 leaves its log empty after this failure.
 func TestCMakesOwnLogHoldsTheTrueCause(t *testing.T) {
-	eachCMake(t, func(t *testing.T, cmake string) {
-		console, log, err := configure(t, cmake, "project(engine HIP)", "-DCMAKE_HIP_COMPILER="+testenv.HIPClang(t),
-			"-DCMAKE_HIP_ARCHITECTURES=gfx1030", "-DCMAKE_HIP_FLAGS=--rocm-path=/usr --rocm-device-lib-path=/nowhere")
-		if err == nil {
-			t.Fatalf("configured with no device bitcode:\n%s", console)
+	console, log, err := configure(t, testenv.CMake4(t), "project(engine HIP)", "-DCMAKE_HIP_COMPILER="+testenv.HIPClang(t),
+		"-DCMAKE_HIP_ARCHITECTURES=gfx1030", "-DCMAKE_HIP_FLAGS=--rocm-path=/usr --rocm-device-lib-path=/nowhere")
+	if err == nil {
+		t.Fatalf("configured with no device bitcode:\n%s", console)
+	}
+	for _, text := range []string{console + log, log + console} {
+		if got := ids(scan(t, text)); len(got) < 2 || got[0] != "device-libs-not-found" {
+			t.Errorf("found %v", got)
 		}
-		for _, text := range []string{console + log, log + console} {
-			if got := ids(scan(t, text)); len(got) < 2 || got[0] != "device-libs-not-found" {
-				t.Errorf("found %v", got)
-			}
-		}
-	})
+	}
 }

@@ -1,9 +1,6 @@
 package diagnose
 
-import (
-	"slices"
-	"unicode/utf8"
-)
+import "slices"
 
 // appendFolded appends line in the one spelling that patterns are written for: a single space between words,
 // ' for every kind of quote and / between folders. dst must end in a newline, and so does the result.
@@ -13,12 +10,14 @@ func appendFolded(dst, line []byte) []byte {
 	last := byte(' ')
 	for i := 0; i < len(line); i++ {
 		c := line[i]
-		if c < utf8.RuneSelf {
-			c = asciiFolds[c]
-		} else {
+		if c|0x20 == 0xe2 { // or 0xc2
 			var width int
 			c, width = foldWide(line[i:])
 			i += width - 1
+		} else {
+			// A mask keeps bytes past ASCII, since a branch on them is mispredicted all through binary junk.
+			high := byte(int8(c) >> 7)
+			c = c&high | asciiFolds[c&0x7f]&^high
 		}
 		dst[n] = c
 		// No branch here: one on every space is mispredicted often enough to halve the speed.

@@ -16,6 +16,7 @@ type pattern struct {
 	source string
 	// anchors are literals, one of which is in every match. Only text around an anchor meets the expression.
 	anchors []string
+	outline outline
 	// compiled waits for the first anchor, since most patterns never see one.
 	compiled func() (*regexp.Regexp, error)
 }
@@ -32,9 +33,23 @@ func newPattern(source string) (*pattern, error) {
 	if strings.ContainsAny(source, "\"`") {
 		return nil, fmt.Errorf("pattern %q must spell every quote as '", source)
 	}
-	return &pattern{source: source, anchors: anchors, compiled: sync.OnceValues(func() (*regexp.Regexp, error) {
+	return &pattern{source: source, anchors: anchors, outline: outlineOf(tree), compiled: sync.OnceValues(func() (*regexp.Regexp, error) {
 		return regexp.Compile("(?m)" + strings.ReplaceAll(source, " ", `\s`))
 	})}, nil
+}
+
+// firstChance returns the first offset, from the anchor on, at which an anchor may be part of a match.
+func (p *pattern) firstChance(text []byte, anchor int) int {
+	// Looking far ahead settles a whole flood of near misses at once.
+	const farAhead = 16 << 10
+	from, limit := max(0, anchor-reachBefore), 0
+	for _, reach := range [...]int{reachAfter, farAhead} {
+		limit = min(len(text), anchor+reach)
+		if end := p.outline.end(text[from:limit]); end >= 0 {
+			return max(anchor, from+end-reachAfter)
+		}
+	}
+	return max(anchor+1, limit-reachAfter)
 }
 
 // match is a place in the window's folded text, and the values of the named groups there.
@@ -45,12 +60,12 @@ type match struct {
 
 // around returns the match that covers the anchor at an offset in text, unless its group "harmless" took part.
 func (p *pattern) around(text []byte, anchor int) (match, bool) {
+	from := max(0, anchor-reachBefore)
+	near := text[from:min(len(text), anchor+reachAfter)]
 	re, err := p.compiled()
 	if err != nil {
 		return match{}, false // newPattern has parsed it
 	}
-	from := max(0, anchor-reachBefore)
-	near := text[from:min(len(text), anchor+reachAfter)]
 	for _, groups := range re.FindAllSubmatchIndex(near, -1) {
 		found := match{start: from + groups[0], end: from + groups[1], values: map[string]string{}}
 		if anchor < found.start || anchor >= found.end {

@@ -17,6 +17,8 @@ type search struct {
 	// seen has the first sighting of each clue. Later ones are not looked for, so a flood of one error costs little.
 	seen   map[*clue]*sighting
 	errors firstErrors
+	// chances has, for the present window, the offset before which each pattern is known not to match.
+	chances map[*pattern]int
 }
 
 // sighting is where a log shows a clue.
@@ -27,7 +29,7 @@ type sighting struct {
 }
 
 func newSearch(c *catalogue) *search {
-	return &search{catalogue: c, window: newWindow(), seen: map[*clue]*sighting{}}
+	return &search{catalogue: c, window: newWindow(), seen: map[*clue]*sighting{}, chances: map[*pattern]int{}}
 }
 
 func (s *search) read(r io.Reader) error {
@@ -59,6 +61,7 @@ func (s *search) searchTo(line int) {
 	if w.dropped == 0 {
 		from = 0 // an anchor may start with the newline before the first line
 	}
+	clear(s.chances)
 	s.catalogue.prefilter.each(w.folded, from, w.offset(line), func(a *anchor, at int) {
 		if a.clue == &s.catalogue.Errors {
 			s.errors.consider(s.catalogue, w, a.pattern, at)
@@ -70,6 +73,12 @@ func (s *search) searchTo(line int) {
 
 func (s *search) look(a *anchor, at int) {
 	w := &s.window
+	if at < s.chances[a.pattern] {
+		return
+	}
+	if s.chances[a.pattern] = a.pattern.firstChance(w.folded, at); at < s.chances[a.pattern] {
+		return
+	}
 	found, ok := a.pattern.around(w.folded, at)
 	if !ok {
 		return

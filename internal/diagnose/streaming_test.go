@@ -102,6 +102,16 @@ func TestAMessageIsFoundAcrossEveryBoundary(t *testing.T) {
 	}
 }
 
+func TestAMatchIsFoundAmongNearMisses(t *testing.T) {
+	const nearMiss = "cat: version.txt: No such file or directory\n"
+	for lines := range 450 {
+		log := strings.Repeat(nearMiss, lines) + "sh: 1: hipcc: No such file or directory\n" + strings.Repeat(nearMiss, lines%20)
+		if got := ids(scan(t, log)); !slices.Equal(got, []string{"sdk-tool-path-wrong"}) {
+			t.Fatalf("after %d lines: found %v", lines, got)
+		}
+	}
+}
+
 func BenchmarkScan(b *testing.B) {
 	const size = 64 << 20
 

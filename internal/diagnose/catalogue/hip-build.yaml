@@ -152,7 +152,9 @@ rules:
       Check for working HIP compiler: (?s:[^:]*:?[^:]*?) - broken
     without: [configured]
     cause: the HIP compiler cannot build CMake's test program, and later errors may blame something else
-    fix: "run `gpusetup explain` on CMakeFiles/CMakeConfigureLog.yaml (CMakeError.log before CMake 3.26), which holds the compiler's output"
+    fix: >-
+      run `gpusetup explain` on CMakeFiles/CMakeConfigureLog.yaml, which holds the compiler's output;
+      before CMake 3.26, run `gpusetup doctor`, since CMakeError.log may be empty
     repair: *next
 
   - id: hipblas-api-mismatch
