@@ -16,9 +16,11 @@ type firstErrors struct {
 	next int
 }
 
+func (e *firstErrors) full() bool { return e.read >= maxErrorsRead }
+
 // consider looks at a place where an anchor of the catalogue's error patterns stands.
 func (e *firstErrors) consider(c *catalogue, w *window, p *pattern, at int) {
-	if e.read >= maxErrorsRead || w.dropped+w.lineAt(at) < e.next {
+	if w.dropped+w.lineAt(at) < e.next {
 		return
 	}
 	found, ok := p.around(w.folded, at)

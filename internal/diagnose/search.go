@@ -63,22 +63,28 @@ func (s *search) searchTo(line int) {
 	}
 	clear(s.chances)
 	s.catalogue.prefilter.each(w.folded, from, w.offset(line), func(a *anchor, at int) {
-		if a.clue == &s.catalogue.Errors {
+		isError := a.clue == &s.catalogue.Errors
+		switch {
+		case isError && s.errors.full(), s.seen[a.clue] != nil, !s.mayMatch(a.pattern, at):
+		case isError:
 			s.errors.consider(s.catalogue, w, a.pattern, at)
-		} else if s.seen[a.clue] == nil {
+		default:
 			s.look(a, at)
 		}
 	})
 }
 
+func (s *search) mayMatch(p *pattern, at int) bool {
+	chance := s.chances[p]
+	if at >= chance {
+		chance = p.firstChance(s.window.folded, at)
+		s.chances[p] = chance
+	}
+	return at >= chance
+}
+
 func (s *search) look(a *anchor, at int) {
 	w := &s.window
-	if at < s.chances[a.pattern] {
-		return
-	}
-	if s.chances[a.pattern] = a.pattern.firstChance(w.folded, at); at < s.chances[a.pattern] {
-		return
-	}
 	found, ok := a.pattern.around(w.folded, at)
 	if !ok {
 		return

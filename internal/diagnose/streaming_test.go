@@ -127,9 +127,10 @@ func BenchmarkScan(b *testing.B) {
 
 func BenchmarkScanGigabyte(b *testing.B) {
 	const size = 1 << 30
+	builds := bulk(b)["builds"]
 	b.SetBytes(size)
 	for b.Loop() {
-		log := &heapWatcher{Reader: repeated(bulk(b)["builds"], size)}
+		log := &heapWatcher{Reader: repeated(builds, size)}
 		findsLastError(b, log)
 		b.ReportMetric(float64(log.peak)/1e6, "peak-heap-MB")
 	}

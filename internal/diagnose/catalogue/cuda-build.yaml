@@ -65,7 +65,7 @@ rules:
     match: |
       No CMAKE_CUDA_COMPILER could be found
       The CUDA compiler identification is unknown (?s:.*?)(?:Failed to detect a default CUDA architecture|CMAKE_CUDA_ARCHITECTURES must be non-empty if set)
-      \(message\): (?:Failed to detect a default CUDA architecture|CMAKE_CUDA_ARCHITECTURES must be non-empty if set)
+      (?:\(message\): )?(?:Failed to detect a default CUDA architecture|CMAKE_CUDA_ARCHITECTURES must be non-empty if set)
       (?: nvcc|make(?:\[\d+\])?: \S*/nvcc): (?:(?:command )?not found|%{no-such-file})
       make(?:\[\d+\])?: nvcc: \S
       Could not find compiler set in environment variable CUDACXX

@@ -132,6 +132,11 @@
 - finds: [nvcc-not-on-path]
   origin: written
   log: |
+    Failed to detect a default CUDA architecture.
+
+- finds: [nvcc-not-on-path]
+  origin: written
+  log: |
     /bin/sh: 1: nvcc: not found
 
 - finds: [nvcc-not-on-path]
