@@ -22,7 +22,7 @@ func eachLine(r io.Reader, visit func([]byte)) error {
 	switch {
 	case err == nil:
 		text = io.MultiReader(text, r)
-	case errors.Is(err, io.EOF), err == io.ErrUnexpectedEOF: //nolint:errorlint // a wrapped one is the reader's own failure
+	case errors.Is(err, io.EOF), err == io.ErrUnexpectedEOF: // a wrapped one is the reader's own failure
 		err = nil
 	}
 	if order, wide := utf16Order(head); wide {
