@@ -57,3 +57,15 @@ func SameContent(a, b string) bool {
 		}
 	}
 }
+
+// LinkOrCopy makes to a relative link to from or, where links need a privilege, a copy.
+func LinkOrCopy(from, to string) error {
+	if rel, err := filepath.Rel(filepath.Dir(to), from); err == nil && Symlink(rel, to) == nil {
+		return nil
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return WriteFile(to, content)
+}

@@ -77,6 +77,17 @@ func (d Dialect) Line(argv []string) string {
 	return strings.Join(words, " ")
 }
 
+// ChangeDir writes the statement that makes dir the working folder.
+func (d Dialect) ChangeDir(dir string) string {
+	switch d {
+	case PowerShell:
+		return "Set-Location -LiteralPath " + d.Quote(dir)
+	case Cmd:
+		return "cd /d " + escapeCmd(dir)
+	}
+	return "cd " + d.Quote(dir)
+}
+
 // Set writes the statement that exports a variable.
 func (d Dialect) Set(name, value string) string {
 	switch d {

@@ -4,10 +4,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -129,7 +131,19 @@ func (b *Build) moveTo(dir string) {
 	}
 }
 
+// Env adds to env what the build's programs need.
+func (b *Build) Env(env proc.Env) proc.Env {
+	// The loader splits its path at colons and semicolons. The run paths in the files make up for such a folder.
+	dirs := slices.DeleteFunc(slices.Clone(b.LibraryDirs), func(dir string) bool {
+		return strings.ContainsAny(dir, string(os.PathListSeparator)+";")
+	})
+	return env.WithAll(b.Basis.Env).WithFirst(proc.LibraryPath(), dirs...)
+}
+
 func basisFile(dir string) string { return filepath.Join(dir, privateName, "basis.json") }
+
+// Pruned reports whether the build has been removed since it was loaded.
+func (b *Build) Pruned() bool { return !fsutil.Exists(filepath.Join(b.Dir, recordName)) }
 
 // InputsFile holds the snapshot of the build's sources and tools.
 func (b *Build) InputsFile() string { return filepath.Join(b.Dir, privateName, "inputs") }

@@ -15,6 +15,8 @@ import (
 type Order struct {
 	record.Request
 	Variables map[string]string `json:"variables,omitempty"`
+	// Search holds PATH and its like, so that a rebuild from a service finds the same tools. A change in it calls for none.
+	Search map[string]string `json:"search,omitempty"`
 }
 
 // State is the one pointer whose replacement publishes a build.
@@ -41,6 +43,8 @@ type Failure struct {
 	// RetryAt is zero for a failure that only a change can heal.
 	RetryAt  time.Time `json:"retry_at,omitzero"`
 	Attempts int       `json:"attempts"`
+	// Broken is a proven build whose tests fail with these GPUs and this driver, or "".
+	Broken string `json:"broken,omitempty"`
 }
 
 func (s Store) stateFile() string { return filepath.Join(s.Dir, s.named("state")+".json") }

@@ -67,6 +67,11 @@ type owner struct {
 	Project string `json:"project"`
 }
 
+// Exists reports whether gpusetup has made the state folder.
+func (s Store) Exists() bool {
+	return filepath.Base(s.Dir) == defaultName && fsutil.Exists(s.Dir) || fsutil.Exists(filepath.Join(s.Dir, lockName))
+}
+
 // Create makes the state folder.
 func (s Store) Create() error {
 	err := os.MkdirAll(s.Dir, 0o777)

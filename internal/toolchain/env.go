@@ -52,6 +52,15 @@ func compilerVariables(env proc.Env) []string {
 	return entries
 }
 
+// HiddenInputs lists the values in a build's environment that change what is compiled, and show in no command.
+func HiddenInputs(env proc.Env) []string {
+	var values []string
+	for _, name := range append(includeVariables(), "LIBRARY_PATH", "HIPCC_LINK_FLAGS_APPEND") {
+		values = append(values, env.Get(name))
+	}
+	return values
+}
+
 // Environment turns the user's environment into the build's.
 func (t Toolchain) Environment(env proc.Env) proc.Env {
 	env = env.Without(slices.Concat(flagVariables(), choiceVariables(), overridingVariables())...)

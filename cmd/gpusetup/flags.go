@@ -1,0 +1,108 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/pkg/engine"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+func variableOf(flag string) string {
+	return "GPUSETUP_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+func textFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.StringFlag{Name: name, Usage: usage, Aliases: aliases, EnvVars: []string{variableOf(name)}}
+}
+
+func switchFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, Aliases: aliases, EnvVars: []string{variableOf(name)}, DisableDefaultText: true}
+}
+
+func listFlag(name, usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: name, Usage: usage, EnvVars: []string{variableOf(name)}}
+}
+
+func outputFlags() []cli.Flag {
+	return []cli.Flag{
+		switchFlag("json", "print one JSON object on stdout"),
+		switchFlag("verbose", "show every command and all its output", "v"),
+		switchFlag("quiet", "show only warnings and failures", "q"),
+	}
+}
+
+// projectFlags say which project and state to work on.
+func projectFlags() []cli.Flag {
+	return []cli.Flag{
+		textFlag("dir", "the project's folder, or one inside it: `DIR`", "C"),
+		textFlag("variant", "the manifest's variant `NAME`"),
+		textFlag("state-dir", "keep builds in `DIR`, not in the project's .gpusetup"),
+	}
+}
+
+// buildFlags say what to build, and how.
+func buildFlags(more ...cli.Flag) []cli.Flag {
+	return slices.Concat(projectFlags(), []cli.Flag{
+		textFlag("backend", "`NAME` is cuda, hip or cpu (default: that of the best visible GPU)"),
+		listFlag("arch", "build for the architectures in `LIST`, such as sm_90 or gfx1030,gfx90a (default: the GPUs')"),
+		listFlag("gpu", "use the GPUs in `LIST`, by index or UUID (default: all that are visible)"),
+		textFlag("sdk", "use the CUDA or ROCm install in `DIR`"),
+		textFlag("host-compiler", "use the C++ compiler at `PATH`"),
+		textFlag("profile", "use the profile `NAME|FILE`"),
+		textFlag("build-type", "`TYPE` is Release (the default), RelWithDebInfo, MinSizeRel or Debug"),
+		&cli.StringSliceFlag{Name: "define", Aliases: []string{"D"}, KeepSpace: true, Usage: "set the CMake cache entry or make variable `KEY=VALUE` [$GPUSETUP_DEFINE]"},
+		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, EnvVars: []string{variableOf("jobs")}, Usage: "run `N` compile steps at once", DefaultText: "what the cores and memory bear"},
+	}, more)
+}
+
+func requireSmokeFlag() cli.Flag {
+	return switchFlag("require-smoke", "fail if the smoke test cannot run")
+}
+
+// options reads the flags of a command that takes no arguments.
+func (c *console) options(ctx *cli.Context) (engine.Options, error) {
+	if err := wantArgs(ctx, 0, 0); err != nil {
+		return engine.Options{}, err
+	}
+	return c.optionsOf(ctx)
+}
+
+func (c *console) optionsOf(ctx *cli.Context) (engine.Options, error) {
+	o := engine.Options{
+		Dir: ctx.String("dir"), Variant: ctx.String("variant"), StateDir: ctx.String("state-dir"), Jobs: ctx.Int("jobs"),
+		RequireSmoke: ctx.Bool("require-smoke"), Strict: ctx.Bool("strict"), Progress: c.printer.Event,
+		Request: record.Request{
+			Backend: gpu.Backend(ctx.String("backend")), GPUs: listOf(ctx, "gpu"), Defines: definesOf(ctx),
+			SDK: ctx.String("sdk"), HostCompiler: ctx.String("host-compiler"), Profile: ctx.String("profile"), BuildType: ctx.String("build-type"),
+		},
+	}
+	if o.Jobs < 0 {
+		return o, badUsage(ctx, "-j takes a number of jobs, not %d", o.Jobs)
+	}
+	var err error
+	if archs := listOf(ctx, "arch"); len(archs) > 0 {
+		o.Request.Archs, err = gpu.ParseArchs(strings.Join(archs, ","))
+	}
+	return o, err
+}
+
+// listOf takes an empty variable for an unset one.
+func listOf(ctx *cli.Context, flag string) []string {
+	return slices.DeleteFunc(ctx.StringSlice(flag), func(value string) bool { return value == "" })
+}
+
+// definesOf lays -D over the variable, which holds entries quoted as for a shell, or else one entry as it stands.
+func definesOf(ctx *cli.Context) []string {
+	text := os.Getenv(variableOf("define"))
+	inherited := shell.Split(text)
+	if slices.ContainsFunc(inherited, func(word string) bool { return !strings.Contains(word, "=") || word[0] == '-' }) {
+		inherited = []string{text}
+	}
+	return append(inherited, ctx.StringSlice("define")...)
+}

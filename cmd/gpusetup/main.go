@@ -1,0 +1,125 @@
+// Command gpusetup builds a GPU engine for this machine, proves it, and keeps it fresh.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpusetup/gpusetup/internal/ui"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// version is set by the linker in a release.
+var version string
+
+func main() {
+	os.Exit(run(os.Args))
+}
+
+func (c *console) commands() []*cli.Command {
+	return []*cli.Command{
+		c.buildCommand(),
+		c.runCommand(),
+		c.statusCommand(),
+		c.planCommand(),
+		c.detectCommand(),
+		c.testCommand(),
+		c.inspectCommand(),
+		c.envCommand(),
+		c.rollbackCommand(),
+		c.cleanCommand(),
+	}
+}
+
+func (c *console) app() *cli.App {
+	app := &cli.App{
+		Name:                      "gpusetup",
+		Usage:                     "build a GPU engine for this machine, prove it, and keep it fresh",
+		UsageText:                 "gpusetup COMMAND [FLAGS]",
+		Version:                   releaseVersion(),
+		Commands:                  c.commands(),
+		Writer:                    c.stdout,
+		ErrWriter:                 c.printer.Out,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		Action:                    unknownCommand,
+	}
+	c.finishCommands(app.Commands)
+	return app
+}
+
+// finishCommands gives every command the flags and the handling that all share.
+func (c *console) finishCommands(commands []*cli.Command) {
+	for _, command := range commands {
+		command.Flags = append(command.Flags, outputFlags()...)
+		command.Before, command.OnUsageError, command.HideHelpCommand = c.setUp, usageError, true
+		c.finishCommands(command.Subcommands)
+	}
+}
+
+func run(args []string) int {
+	c := &console{stdin: os.Stdin, stdout: os.Stdout, printer: &ui.Printer{Out: os.Stderr, Env: os.Environ()}}
+	app := c.app()
+	name, args := normalise(app, args)
+	c.json = slices.Contains(flagsPart(args), "--json")
+
+	ctx, stop := interruptible()
+	defer stop()
+	err := app.RunContext(ctx, args)
+	c.printer.Close()
+
+	if signalled, ok := errors.AsType[interruption](context.Cause(ctx)); ok {
+		c.report(problem.New(problem.Build, "interrupted", "interrupted; any published build is untouched"))
+		return 128 + int(signalled)
+	}
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errNo):
+		return 1
+	}
+	failure := problem.From(err, problem.Usage)
+	if c.report(failure); name == "run" {
+		return exitCannotStart
+	}
+	return int(failure.Kind)
+}
+
+// interruption is the signal that ended the work.
+type interruption syscall.Signal
+
+func (i interruption) Error() string { return syscall.Signal(i).String() }
+
+// interruptible leaves alone a signal that the caller ignores, as nohup does, so that the engine ignores it too.
+func interruptible() (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		number, _ := (<-signals).(syscall.Signal)
+		cancel(interruption(number))
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func releaseVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
+}

@@ -1,0 +1,99 @@
+package builder
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/stage"
+	"github.com/gpusetup/gpusetup/internal/verify"
+	"github.com/gpusetup/gpusetup/pkg/cmake"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+)
+
+// audit reads the real compile commands: before the long build to fail early, and after it for those that ran.
+func (b *Builder) audit(ctx context.Context, compiled bool) error {
+	var err error
+	if b.description, err = b.System.Describe(ctx); err != nil {
+		return lasting(err)
+	}
+	if b.Job.Toolchain.Backend == gpu.CPU || !verify.IsOptimisedType(b.Job.BuildType.Value) {
+		return nil
+	}
+	commands := b.description.Commands
+	if compiled {
+		commands = slices.DeleteFunc(slices.Clone(commands), func(c cmake.CompileCommand) bool { return c.Object != "" && !fsutil.Exists(c.Object) })
+	}
+	if b.Audit, err = verify.Optimisation(commands, b.Job.Project, b.Job.Settings.AllowUnoptimized); err != nil {
+		return lasting(err)
+	}
+	if compiled {
+		for _, warning := range b.Audit.Warnings {
+			b.Progress.Say(progress.Warning, "%s", warning)
+		}
+	}
+	return nil
+}
+
+// checkDeviceCode holds the staged copy to the wanted architectures.
+func (b *Builder) checkDeviceCode(staged stage.Staged) error {
+	chain := b.Job.Toolchain
+	if chain.Backend == gpu.CPU {
+		return nil
+	}
+	err := verify.DeviceCode(staged.Core, verify.Want{
+		Archs: b.Planner.Target.Archs, DriverMaxSDK: b.Planner.Target.Cards.Driver().MaxSDK, AllowPartial: b.Job.Settings.AllowPartialArchs,
+	})
+	if failure, ok := errors.AsType[*problem.Error](err); ok && failure.ID == verify.IDNoGPUCode {
+		b.explainNoGPUCode(failure, staged)
+	}
+	return lasting(err)
+}
+
+func (b *Builder) explainNoGPUCode(failure *problem.Error, staged stage.Staged) {
+	backend := b.Job.Toolchain.Backend
+	failure.Log = LogFile(b.Job.WorkDir, "configure")
+	unused, elsewhere := b.UnusedDefines(), verify.WithKernels(staged.Unstaged, backend)
+	switch {
+	case len(elsewhere) > 0:
+		*failure = *failure.WithNote("found", "%s has kernels, but the engine does not link it", filepath.Base(elsewhere[0])).
+			WithFix("if the engine loads it at run time, list it under `targets` or `publish` in the manifest")
+	case len(unused) > 0:
+		*failure = *failure.WithNote("found", "CMake reports that the project never used %s", strings.Join(unused, ", ")).
+			WithFix("the option is misspelt or has been renamed: look it up in the project's CMake files and correct it")
+	default:
+		*failure = *failure.WithFix("turn the project's %s option on, with -D or under backends.%s.defines in the manifest", strings.ToUpper(string(backend)), backend)
+	}
+}
+
+// UnusedDefines lists the user's and the manifest's defines that CMake reported as unused.
+func (b *Builder) UnusedDefines() []string {
+	file, err := os.Open(LogFile(b.Job.WorkDir, "configure"))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var listed []string
+	inList := false
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		if name, indented := strings.CutPrefix(lines.Text(), "    "); inList && indented {
+			listed = append(listed, strings.TrimSpace(name))
+		}
+		inList = inList || strings.Contains(lines.Text(), "Manually-specified variables were not used")
+	}
+	var unused []string
+	for _, define := range b.Job.Defines {
+		key := cmake.Define{Name: define.Name}.Key()
+		if slices.Contains(listed, key) && !strings.HasPrefix(key, "CMAKE_") {
+			unused = append(unused, key+" ("+define.Origin+")")
+		}
+	}
+	return unused
+}

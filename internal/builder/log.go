@@ -1,0 +1,86 @@
+package builder
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/pkg/progress"
+)
+
+// phaseLog writes a tool's output to a file, and turns it into events.
+type phaseLog struct {
+	lineEvents
+	path    string
+	file    *os.File
+	written int
+	// failed is the first error in writing the file. The tool is left to go on, and to meet a full disk itself.
+	failed error
+}
+
+func (b *Builder) openLog(phase string) (*phaseLog, error) {
+	path := LogFile(b.Planner.WorkDir(), phase)
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	file, err := os.Create(path)
+	return &phaseLog{lineEvents: lineEvents{progress: b.Progress}, path: path, file: file}, err
+}
+
+func (l *phaseLog) Write(data []byte) (int, error) {
+	if _, err := l.file.Write(data); l.failed == nil {
+		l.failed = err
+	}
+	l.written += len(data)
+	return l.lineEvents.Write(data)
+}
+
+func (l *phaseLog) Close() {
+	l.flush()
+	l.file.Close()
+}
+
+// lineEvents sends each line as an event, and counts the steps that a build tool announces.
+type lineEvents struct {
+	progress progress.Func
+	line     []byte
+	steps    int
+}
+
+func (l *lineEvents) Write(data []byte) (int, error) {
+	const longestLine = 16 << 10
+	for rest := data; len(rest) > 0; {
+		part, after, ended := bytes.Cut(rest, []byte("\n"))
+		l.line = append(l.line, part[:min(len(part), longestLine-len(l.line))]...)
+		if rest = after; ended {
+			l.endLine()
+		}
+	}
+	return len(data), nil
+}
+
+func (l *lineEvents) flush() {
+	if len(l.line) > 0 {
+		l.endLine()
+	}
+}
+
+func (l *lineEvents) endLine() {
+	line := strings.TrimRight(string(l.line), "\r")
+	l.line = l.line[:0]
+	l.progress.Send(progress.Event{Kind: progress.Output, Text: line})
+	if !strings.HasPrefix(line, "[") {
+		return
+	}
+	var done, total int
+	if n, _ := fmt.Sscanf(line, "[%d/%d]", &done, &total); n == 2 {
+		l.steps = max(l.steps, done)
+	} else if _, err := fmt.Sscanf(line, "[%d%%]", &done); err == nil && !strings.Contains(line, "] Built target") {
+		l.steps, total = l.steps+1, 100
+	} else {
+		return
+	}
+	l.progress.Send(progress.Event{Kind: progress.Step, Done: done, Total: total})
+}

@@ -1,0 +1,49 @@
+package builder
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+)
+
+// phase runs one step of the flow with its output going to a log. If the step fails, the error is a *Failure.
+func (b *Builder) phase(ctx context.Context, name string, argv []string, run func(log io.Writer) error) error {
+	b.Progress.Say(progress.Started, "%s", name)
+	log, err := b.openLog(name)
+	if err != nil {
+		return err
+	}
+	if argv != nil {
+		fmt.Fprintf(log, "$ %s\n", shell.Join(argv))
+	}
+	err = run(log)
+	log.Close()
+	if name == "compile" {
+		b.steps += log.steps
+	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil:
+		return b.diagnose(name, log, err)
+	}
+	return nil
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+func roundForPeople(took time.Duration) time.Duration {
+	if took < 10*time.Second {
+		return took.Round(100 * time.Millisecond)
+	}
+	return took.Round(time.Second)
+}

@@ -1,0 +1,78 @@
+package builder
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/fingerprint"
+)
+
+// slot is the folder that holds a build folder, its logs, and what is known of its state.
+type slot struct{ dir string }
+
+// notes describe the build folder. They are written before the step that they tell of, so that a kill cannot outrun them.
+type notes struct {
+	Version int `json:"version"`
+	// Foundation stands for all that the build tool cannot see change. With another, the folder is wiped.
+	Foundation string `json:"foundation"`
+	// Recipe stands for the configure command and Configuration for its result. Both are "" until it has succeeded.
+	Recipe        string `json:"recipe"`
+	Configuration string `json:"configuration"`
+	// Compiling is when a compile began that has not been seen to succeed.
+	Compiling time.Time `json:"compiling,omitzero"`
+	// Written are the files in the project that builds seem to write.
+	Written  []string   `json:"written,omitempty"`
+	Remedies remembered `json:"remedies"`
+	// Published is the build that is a copy of what the folder holds now.
+	Published string `json:"published,omitempty"`
+}
+
+func (s slot) notesFile() string  { return filepath.Join(s.dir, "notes.json") }
+func (s slot) inputsFile() string { return filepath.Join(s.dir, "inputs") }
+
+func (s slot) notes() (notes, error) {
+	var n notes
+	err := store.Read(s.notesFile(), &n)
+	return n, err
+}
+
+func (s slot) save(n notes) error {
+	n.Version = store.Version
+	return store.Write(s.notesFile(), n)
+}
+
+// inputs are the sources as the build folder last saw them, or nil.
+func (s slot) inputs() *fingerprint.Snapshot {
+	snapshot, _ := fingerprint.Load(s.inputsFile())
+	return snapshot
+}
+
+// LogFile is where a phase's output goes, for the build folder workDir.
+func LogFile(workDir, phase string) string {
+	return filepath.Join(filepath.Dir(workDir), store.LogsName, phase+".log")
+}
+
+// Holds reports whether a published build's folder is still as that build left it.
+func Holds(build *store.Build) bool {
+	n, _ := slot{filepath.Dir(build.Basis.WorkDir)}.notes()
+	entries, _ := os.ReadDir(build.Basis.WorkDir)
+	return n.Published == build.ID && len(entries) > 0
+}
+
+// wipe empties the build folder.
+func (b *Builder) wipe() error {
+	b.notes.Foundation, b.notes.Recipe, b.notes.Configuration, b.notes.Compiling = "", "", "", time.Time{}
+	b.reused = false
+	if err := b.slot.save(b.notes); err != nil {
+		return err
+	}
+	if fsutil.Exists(b.Job.WorkDir) {
+		if err := os.RemoveAll(b.Job.WorkDir); err != nil {
+			return err
+		}
+	}
+	return os.MkdirAll(b.Job.WorkDir, 0o777)
+}

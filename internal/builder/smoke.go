@@ -1,0 +1,47 @@
+package builder
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/cards"
+	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/smoke"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Smoke runs a staged or published build's tests on the GPUs in use, and writes the result into build. The advisor may be nil.
+func Smoke(ctx context.Context, build *store.Build, gpus cards.Set, env proc.Env, advisor diagnose.Advisor, report progress.Func) error {
+	report.Say(progress.Started, "smoke test")
+	echo := &lineEvents{progress: report}
+	defer echo.flush()
+	outcome, err := smoke.Suite{
+		Tests: build.Basis.Tests, Env: build.Env(gpus.Show(env)), GPUs: len(gpus.InUse), Absence: gpus.Absence(),
+		TooFull: func(ctx context.Context, outOfMemory bool) string { return gpus.TooFull(ctx, env, outOfMemory) },
+		Advisor: advisor, LogFile: LogFile(build.Basis.WorkDir, "smoke"), Echo: echo,
+	}.Run(ctx)
+	if outcome.Result == "" {
+		return err
+	}
+	build.Smoke, build.SmokeNote = outcome.Result, outcome.Note
+	if outcome.Result == record.Passed {
+		basis := &build.Basis
+		if driver := gpus.Driver().Version; driver != basis.TestedDriver {
+			basis.TestedOn, basis.TestedDriver = nil, driver
+		}
+		for _, arch := range cards.Archs(gpus.InUse) {
+			if !slices.Contains(basis.TestedOn, arch) {
+				basis.TestedOn = append(basis.TestedOn, arch)
+			}
+		}
+	}
+	if failure, ok := errors.AsType[*problem.Error](err); ok && failure.ID == smoke.IDFailed {
+		return lasting(err)
+	}
+	return err
+}

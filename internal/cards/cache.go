@@ -1,0 +1,34 @@
+package cards
+
+import (
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+)
+
+// remembered is an earlier answer of detection, which spares a fresh start the vendor's tools.
+type remembered struct {
+	Version  int             `json:"version"`
+	Stamp    string          `json:"stamp"`
+	Hardware detect.Hardware `json:"hardware"`
+}
+
+// Recall returns the hardware that Remember wrote, if the machine shows no sign of a change. It starts no process.
+func Recall(file string, env proc.Env) (detect.Hardware, bool) {
+	var old remembered
+	if store.Read(file, &old) != nil || old.Stamp != machine.Host(env).HardwareStamp() {
+		return detect.Hardware{}, false
+	}
+	return old.Hardware.Under(env), true
+}
+
+// Remember keeps an answer, unless it tells of a fault that may pass with no change to the stamp.
+func Remember(file string, env proc.Env, hardware detect.Hardware) {
+	usable := slices.ContainsFunc(hardware.GPUs, func(card detect.GPU) bool { return card.Unusable == "" })
+	if !hardware.Incomplete && (usable || len(hardware.GPUs) == 0 && len(hardware.Warnings) == 0) {
+		_ = store.Write(file, remembered{store.Version, machine.Host(env).HardwareStamp(), hardware})
+	}
+}

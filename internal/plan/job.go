@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/cmakebuild"
+	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/internal/toolchain"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// WorkDir is the build folder.
+func (p *Planner) WorkDir() string { return filepath.Join(p.Slot, "build") }
+
+// Job decides the build with one toolchain and these repairs. It writes nothing.
+func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (buildsys.Job, buildsys.System, error) {
+	settings, err := p.settings(chain.SDK.Version)
+	if err != nil {
+		return buildsys.Job{}, nil, err
+	}
+	profile := p.Machine.Profile.For(string(chain.Backend))
+	job := buildsys.Job{
+		Project: p.Project.Dir, Source: p.Engine.Source, WorkDir: p.WorkDir(), Support: p.Support,
+		Software: p.Machine.Software, Advisor: p.Advisor(), Toolchain: chain, Settings: settings, BuildType: p.Target.BuildType,
+		Env: chain.Environment(p.Env).WithAll(profile.Env),
+	}
+	job.Defines = definesOf(profile.Defines, "profile "+p.Machine.Profile.Name)
+	for _, repair := range repairs {
+		applyRepair(&job, repair)
+	}
+	if err := expandSettings(&job); err != nil {
+		return job, nil, err
+	}
+	job.Env = job.Env.WithAll(job.Settings.BuildEnv)
+	job.Defines = slices.DeleteFunc(slices.Concat(job.Defines, job.Settings.Defines, p.Engine.defines), isBuildType)
+
+	job.GPUFlags = job.GPUFlags.With("the manifest", job.Settings.Flags...)
+	for _, variable := range toolchain.GPUFlagVariables(chain.Backend, p.Env) {
+		job.GPUFlags = job.GPUFlags.With("$"+variable.Name, variable.Words...)
+	}
+	job.CXXFlags = job.CXXFlags.With("$CXXFLAGS", shell.Split(p.Env.Get("CXXFLAGS"))...)
+	job.LinkFlags = job.LinkFlags.With("$LDFLAGS", shell.Split(p.Env.Get("LDFLAGS"))...)
+
+	system, err := newSystem(job)
+	return job, system, err
+}
+
+func newSystem(job buildsys.Job) (buildsys.System, error) {
+	if job.Settings.System == "cmake" {
+		return cmakebuild.New(job)
+	}
+	return nil, problem.New(problem.Usage, "unknown-system", "gpusetup cannot build a %s project", job.Settings.System)
+}
+
+func definesOf(values map[string]string, origin string) []manifest.Define {
+	var defines []manifest.Define
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		defines = append(defines, manifest.Define{Name: name, Value: values[name], Origin: origin})
+	}
+	return defines
+}
+
+// Ignored lists, as warnings, the user's settings that would have beaten the plan and do not reach the build.
+func (p *Planner) Ignored(chain toolchain.Toolchain) []string {
+	var warnings []string
+	for _, variable := range toolchain.GPUFlagVariables(chain.Backend, p.Env) {
+		if len(variable.Dropped) > 0 {
+			warnings = append(warnings, "ignored "+shell.Join(variable.Dropped)+" in $"+variable.Name+": --arch, --sdk and --host-compiler set these")
+		}
+	}
+	return warnings
+}

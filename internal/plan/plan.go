@@ -1,0 +1,104 @@
+// Package plan turns a request, a manifest and a machine's facts into a build that is decided to the last flag.
+package plan
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/project"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/internal/support"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/profiles"
+)
+
+// Input is what a plan starts from.
+type Input struct {
+	Project project.Project
+	Order   store.Order
+	// Hardware, when set, is not detected again.
+	Hardware *detect.Hardware
+	// Repeat is set when a start repeats an earlier order, and must follow the machine's GPUs.
+	Repeat *Repeat
+}
+
+// Repeat is what the build that a start replaces was for.
+type Repeat struct {
+	Backend           gpu.Backend
+	Archs, PassedOver []gpu.Arch
+}
+
+// Planner holds the facts and the choices that come before a toolchain.
+type Planner struct {
+	Input
+	// Env is the environment as the order had it.
+	Env     proc.Env
+	Engine  *Engine
+	Machine machine.Machine
+	Target  Target
+	// Slot is the folder for this build's work and logs.
+	Slot    string
+	Support *support.Files
+	// SettingsRead holds a digest of each settings file, taken before it was read.
+	SettingsRead map[string]string
+}
+
+// New gathers the facts, and chooses what to build for. It writes nothing.
+func New(ctx context.Context, in Input) (*Planner, error) {
+	read := project.Contents(in.Project.SettingsFiles(in.Order.Profile))
+	engine, err := LoadEngine(in.Project, in.Order.Defines)
+	if err != nil {
+		return nil, err
+	}
+	env := in.Project.EnvFor(in.Order)
+	survey := machine.Options{
+		Env: env, ProjectDir: in.Project.Dir, Hardware: in.Hardware,
+		Profile: in.Order.Profile, SDK: in.Order.SDK, HostCompiler: in.Order.HostCompiler,
+	}
+	facts, err := machine.Survey(ctx, survey)
+	if err != nil {
+		return nil, err
+	}
+	target, err := chooseTarget(engine, facts, in)
+	if err != nil {
+		return nil, err
+	}
+	if err := facts.CheckFixed(target.Backend, survey); err != nil {
+		return nil, err
+	}
+	state := in.Project.Store
+	return &Planner{
+		Input: in, Env: env, Engine: engine, Machine: facts, Target: target, SettingsRead: read,
+		Slot: state.Slot(target.Backend, target.BuildType.Value), Support: support.New(state.SupportDir(), support.Outside(env)),
+	}, nil
+}
+
+// Advisor words installations for this machine's distro.
+func (p *Planner) Advisor() Advisor { return Advisor{p.Machine.Profile} }
+
+// Advisor words the installation of logical packages by a profile.
+type Advisor struct{ Profile profiles.Profile }
+
+// Install is the command that installs needs, or "" if the distro has none.
+func (a Advisor) Install(needs ...string) string {
+	if a.Profile.InstallCommand(needs...) == nil {
+		return ""
+	}
+	return a.Profile.Advice(needs...)
+}
+
+// Fix is the command, or else says where to get what is needed.
+func (a Advisor) Fix(needs ...string) string { return a.Profile.Advice(needs...) }
+
+func joinBackends(backends []gpu.Backend) string {
+	names := make([]string, len(backends))
+	for i, backend := range backends {
+		names[i] = string(backend)
+	}
+	slices.Sort(names)
+	return strings.Join(names, ", ")
+}

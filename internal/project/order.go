@@ -1,0 +1,92 @@
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/internal/toolchain"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Order checks a request, and joins it with the variables that belong to it. It then means the same in any folder.
+func (p Project) Order(request record.Request) (store.Order, error) {
+	request, err := canonical(request)
+	if err != nil {
+		return store.Order{}, err
+	}
+	return store.Order{
+		Request:   request,
+		Variables: p.variables(toolchain.RequestVariables()...),
+		Search:    p.variables("PATH", "CONDA_PREFIX", "VIRTUAL_ENV"),
+	}, nil
+}
+
+func (p Project) variables(names ...string) map[string]string {
+	values := map[string]string{}
+	for _, name := range names {
+		if value := p.Env.Get(name); value != "" {
+			values[name] = value
+		}
+	}
+	return values
+}
+
+// EnvFor is the caller's environment, with the variables as they were when the order was given.
+func (p Project) EnvFor(order store.Order) proc.Env {
+	env := p.Env.Without(toolchain.RequestVariables()...).WithAll(order.Variables).WithAll(order.Search)
+	return env.With("PATH", p.Env.Get("PATH")).WithFirst("PATH", filepath.SplitList(order.Search["PATH"])...)
+}
+
+func canonical(request record.Request) (record.Request, error) {
+	var err error
+	if request.Backend != "" {
+		if request.Backend, err = gpu.ParseBackend(string(request.Backend)); err != nil {
+			return request, problem.From(err, problem.Usage)
+		}
+	}
+	if len(request.Archs) > 0 {
+		if request.Archs, err = gpu.ParseArchs(gpu.Join(request.Archs)); err != nil {
+			return request, problem.From(err, problem.Usage)
+		}
+		implied := request.Archs[0].Backend()
+		if request.Backend != "" && request.Backend != implied {
+			return request, problem.New(problem.Usage, "backend-arch-mismatch", "%s is an architecture of the %s backend, not of %s", request.Archs[0], implied, request.Backend).
+				WithFix("leave out --backend, which --arch implies")
+		}
+		request.Backend = implied
+	}
+	if request.BuildType, err = BuildType(request.BuildType); err != nil {
+		return request, err
+	}
+	for _, define := range request.Defines {
+		if name, _, ok := strings.Cut(define, "="); !ok || name == "" || strings.HasPrefix(name, "-") || strings.ContainsAny(name, " \t\n") {
+			return request, problem.New(problem.Usage, "bad-define", "-D takes KEY=VALUE, not %q", define).WithFix("write it as in -D BUILD_TESTING=ON")
+		}
+	}
+
+	absolute := func(path *string, isPath bool) {
+		if isPath {
+			*path, _ = filepath.Abs(*path)
+		}
+	}
+	absolute(&request.SDK, request.SDK != "")
+	absolute(&request.HostCompiler, request.HostCompiler != "" && filepath.Base(request.HostCompiler) != request.HostCompiler)
+	absolute(&request.Profile, machine.IsProfileFile(request.Profile))
+	return request, nil
+}
+
+// BuildType spells a build type as CMake does. An unknown one is refused, since CMake would build it with no flags at all.
+func BuildType(name string) (string, error) {
+	known := []string{"", "Release", "RelWithDebInfo", "MinSizeRel", "Debug"}
+	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
+		return known[i], nil
+	}
+	return "", problem.New(problem.Usage, "bad-build-type", "%q is not a build type", name).
+		WithFix("choose Release, RelWithDebInfo, MinSizeRel or Debug")
+}

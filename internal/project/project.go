@@ -1,0 +1,90 @@
+// Package project finds a project and its state. It reads no manifest, so that a fresh start need not.
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// Project is one variant of an engine's checkout. Its paths are absolute and real.
+type Project struct {
+	Dir string
+	// ManifestPath is "" for a project that has none.
+	ManifestPath string
+	Store        store.Store
+	// Env is the caller's environment.
+	Env proc.Env
+}
+
+// Open finds the project that dir is in. It writes nothing.
+func Open(dir, stateDir, variant string, env proc.Env) (Project, error) {
+	if strings.ContainsAny(variant, `/\:`) {
+		return Project{}, problem.New(problem.Usage, "unknown-variant", "%q cannot be the name of a variant", variant).
+			WithFix("give --variant a name from the manifest's `variants`")
+	}
+	root, manifestPath, err := manifest.Find(dir)
+	if err != nil {
+		return Project{}, err
+	}
+	p := Project{Dir: realPath(root), Env: env}
+	if manifestPath != "" {
+		p.ManifestPath = filepath.Join(p.Dir, filepath.Base(manifestPath))
+	}
+	if stateDir != "" {
+		stateDir = realPath(stateDir)
+	}
+	p.Store = store.Open(p.Dir, stateDir, variant)
+	return p, p.Store.CheckOwner()
+}
+
+// realPath resolves the links in as much of path as exists.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// LockFile is the path of the project's pins, whether or not it has any.
+func (p Project) LockFile() string { return filepath.Join(p.Dir, "gpusetup.lock") }
+
+// SettingsFiles lists the manifest, the pins and the user's profiles that exist. profile is the request's.
+func (p Project) SettingsFiles(profile string) []string {
+	var files []string
+	if p.ManifestPath != "" {
+		files = append(files, p.ManifestPath)
+	}
+	if fsutil.Exists(p.LockFile()) {
+		files = append(files, p.LockFile())
+	}
+	if machine.IsProfileFile(profile) {
+		files = append(files, profile)
+	}
+	return append(files, machine.UserProfileFiles(p.Dir, p.Env)...)
+}
+
+// Contents maps each file to a digest of what it holds now.
+func Contents(files []string) map[string]string {
+	digests := map[string]string{}
+	for _, file := range files {
+		// Settings over this size are refused when they are read.
+		const largest = 2 << 20
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && info.Size() < largest {
+			content, _ := os.ReadFile(file)
+			digests[file] = fsutil.Digest(string(content))
+		}
+	}
+	return digests
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/builder"
+	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Outcome is what a build came to.
+type Outcome string
+
+// The outcomes.
+const (
+	Built  Outcome = "built"
+	Fresh  Outcome = "fresh" // nothing had changed
+	Failed Outcome = "failed"
+)
+
+// Result describes a build. After a failure it holds what had been decided by then.
+type Result struct {
+	Outcome Outcome
+	Record  record.Record
+	// WorkDir is the build folder.
+	WorkDir string
+}
+
+// Build configures, compiles, verifies, tests and publishes the engine, unless nothing has changed.
+// The build that was published before it survives any failure.
+func Build(ctx context.Context, o Options) (Result, error) {
+	failed := Result{Outcome: Failed}
+	s, err := open(o)
+	if err != nil {
+		return failed, err
+	}
+	if err := s.checkRequest(); err != nil {
+		return failed, err
+	}
+	lock, err := s.lock(ctx)
+	if err != nil {
+		return failed, err
+	}
+	defer lock.Release()
+	v, err := s.look(ctx, toBuild)
+	if err != nil {
+		return failed, err
+	}
+	result, err := s.refresh(ctx, v)
+	if err != nil || result.Outcome == Built {
+		return result, err
+	}
+	v.state.Order, v.state.Held, v.state.Failure = &v.order, false, nil
+	if err := cmp.Or(s.store.Save(v.state), s.checkRequiredSmoke(result.Record)); err != nil {
+		result.Outcome = Failed
+		return result, err
+	}
+	return result, nil
+}
+
+// checkRequest refuses bad input before any state is made for it.
+func (s *session) checkRequest() error {
+	order, err := s.project.Order(s.Request)
+	if err == nil {
+		_, err = plan.LoadEngine(s.project, order.Defines)
+	}
+	return err
+}
+
+// refresh does the least that makes the current build right: nothing, its tests, or a rebuild. It needs the lock.
+func (s *session) refresh(ctx context.Context, v *view) (Result, error) {
+	reasons := v.verdict.Reasons
+	switch {
+	case !v.verdict.Fresh():
+	case v.verdict.Retest == "":
+		return resultOf(Fresh, v.build), nil
+	case !canRetest(v.build):
+		reasons = []string{v.verdict.Retest}
+	default:
+		s.Progress.Say(progress.Note, "testing again: %s", v.verdict.Retest)
+		proven := v.build.Smoke == record.Passed
+		result, err := s.retest(ctx, v)
+		if err == nil || !proven || ctx.Err() != nil {
+			return result, err
+		}
+		// It passed once, so the machine is what changed, and another toolchain may suit it.
+		reasons = []string{err.Error()}
+	}
+	if v.build != nil {
+		s.Progress.Say(progress.Note, "rebuilding: %s", summarise(reasons))
+	}
+	return s.rebuild(ctx, v)
+}
+
+func summarise(reasons []string) string {
+	const most = 3
+	if len(reasons) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(reasons[:most], ", "), len(reasons)-most)
+	}
+	return strings.Join(reasons, ", ")
+}
+
+// rebuild runs the flow, and remembers a failure for later starts.
+func (s *session) rebuild(ctx context.Context, v *view) (Result, error) {
+	f := &flow{session: s, view: v, result: Result{Outcome: Failed}}
+	err := f.run(ctx)
+	if err != nil && ctx.Err() == nil {
+		s.rememberFailure(v, f.failedInputs(ctx), err)
+	}
+	s.store.Prune(v.state)
+	if err != nil && ctx.Err() == nil {
+		return f.result, builder.Explain(err)
+	}
+	return f.result, err
+}
+
+func (s *session) checkRequiredSmoke(r record.Record) error {
+	if !s.RequireSmoke || r.Smoke == record.Passed {
+		return nil
+	}
+	return problem.New(problem.Check, idSmokeRequired, "the smoke test is required, but did not run: %s", r.SmokeNote).
+		WithFix("run this where a GPU is free and the manifest has a `smoke` test, or leave out --require-smoke")
+}
+
+const idSmokeRequired = "smoke-required"

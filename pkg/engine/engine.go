@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/cards"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Engine is a published build that is ready to start. It is not pruned until [Engine.Close], or while it runs.
+type Engine struct {
+	// Record.Engine is the program's path.
+	Record record.Record
+	// Env is the program's whole environment: the caller's, with Set set and Unset removed.
+	Env   []string
+	Set   map[string]string
+	Unset []string
+	// RebuildError is set when this is the last good engine, and stands in for one that failed to build.
+	RebuildError error
+
+	lease *os.File
+}
+
+// Current returns the published engine as it is, fresh or not. It builds nothing.
+func Current(ctx context.Context, o Options) (*Engine, error) {
+	s, err := open(o)
+	if err != nil {
+		return nil, err
+	}
+	v, err := s.look(ctx, toReport)
+	if err != nil || v.build == nil {
+		return nil, cmp.Or(err, s.nothingBuilt())
+	}
+	if !v.verdict.Fresh() {
+		s.Progress.Say(progress.Warning, "the build is stale: %s", summarise(v.verdict.Reasons))
+	}
+	return s.engineOf(v.build, v.verdict.Cards)
+}
+
+func (s *session) engineOf(build *store.Build, gpus cards.Set) (*Engine, error) {
+	lease, err := build.Lease()
+	if err != nil {
+		return nil, err
+	}
+	if build.Pruned() {
+		lease.Close()
+		return nil, errors.New("the build was removed just now")
+	}
+	env := build.Env(gpus.Show(s.Env))
+	changed, unset := env.Since(s.Env)
+	engine := &Engine{Record: build.Record, Env: env, Set: map[string]string{}, Unset: unset, lease: lease}
+	// What the build needs counts even where the caller has it already.
+	for _, entry := range slices.Concat(changed, build.Env(nil)) {
+		name, _, _ := strings.Cut(entry, "=")
+		engine.Set[name] = env.Get(name)
+	}
+	return engine, nil
+}
+
+// Command returns a command that starts the engine with this process's standard streams.
+func (e *Engine) Command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, e.Record.Engine, args...)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = e.Env, os.Stdin, os.Stdout, os.Stderr
+	if e.Record.Engine == "" {
+		cmd.Err = e.notAProgram()
+	}
+	return cmd
+}
+
+// Exec turns this process into the engine, and returns only on failure.
+// On Windows the engine is a child that cannot outlive this process, which exits as the child does.
+func (e *Engine) Exec(args ...string) error {
+	if e.Record.Engine == "" {
+		return e.notAProgram()
+	}
+	err := proc.Become(append([]string{e.Record.Engine}, args...), e.Env, e.lease)
+	return problem.New(problem.Check, "engine-not-started", "cannot start %s: %v", e.Record.Engine, err).
+		WithFix("if the state folder's disk does not allow programs to run, pass --state-dir with one that does")
+}
+
+func (e *Engine) notAProgram() error {
+	return problem.New(problem.Usage, "no-engine", "the project names no program to start").
+		WithNote("found", "%s", strings.Join(slices.Sorted(maps.Keys(e.Record.Targets)), ", ")).
+		WithFix("set `engine:` in gpusetup.yaml to the target to run (`gpusetup init` writes a manifest)")
+}
+
+// Close lets the build be pruned once it is old and no longer runs.
+func (e *Engine) Close() error { return e.lease.Close() }

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/builder"
+	"github.com/gpusetup/gpusetup/internal/fresh"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/fingerprint"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// failureKey stands for all that a failure may depend on, but for the content of files.
+func (s *session) failureKey(v *view) string {
+	return fsutil.Digest(fmt.Sprint(v.order.Request, v.order.Variables, v.hardware.GPUs, v.hardware.Drivers, s.project.SettingsFiles(v.order.Profile)))
+}
+
+// rememberFailure spares later starts a build that is known to fail. It needs the lock.
+func (s *session) rememberFailure(v *view, sources *fingerprint.Snapshot, err error) {
+	known := problem.From(builder.Explain(err), problem.Build)
+	built, _ := errors.AsType[*builder.Failure](err)
+	lasting := built != nil && built.Lasting
+	// Bad input is found in a moment, and its message should be the current one.
+	if sources == nil || known.ID == idSmokeRequired || known.Kind == problem.Usage && !lasting {
+		return
+	}
+	failure := &store.Failure{Key: s.failureKey(v), Problem: *known, Attempts: 1}
+	if old := v.state.Failure; old != nil && old.Key == failure.Key {
+		failure.Broken = old.Broken
+		if old.Problem.ID == known.ID {
+			failure.Attempts = old.Attempts + 1
+		}
+	}
+	if !lasting {
+		failure.RetryAt = time.Now().Add(backOff(failure.Attempts))
+	}
+	// The pointer must never pair one failure with another's sources.
+	if v.state.Failure = nil; s.store.Save(v.state) == nil && sources.Save(s.store.FailedInputsFile()) == nil {
+		v.state.Failure = failure
+		_ = s.store.Save(v.state)
+	}
+}
+
+// backOff retries at the next start after one failure, and then waits four times as long each time, up to an hour.
+func backOff(attempts int) time.Duration {
+	if attempts < 2 {
+		return 0
+	}
+	return min(15*time.Second<<(2*min(attempts-2, 8)), time.Hour)
+}
+
+// knownFailure is the failure that a rebuild would repeat, or nil if one is worth a try.
+func (s *session) knownFailure(ctx context.Context, v *view) *problem.Error {
+	failure := v.state.Failure
+	if failure == nil || failure.Key != s.failureKey(v) {
+		return nil
+	}
+	// A time too far ahead comes from a clock that has since been set back.
+	if wait := time.Until(failure.RetryAt); !failure.RetryAt.IsZero() && (wait <= 0 || wait > time.Hour) {
+		return nil
+	}
+	saved, now, _ := fresh.Retake(ctx, s.store.FailedInputsFile(), s.project)
+	if now == nil || len(now.Changes(saved)) > 0 {
+		return nil
+	}
+	known := failure.Problem
+	if failure.RetryAt.IsZero() {
+		return known.WithNote("retry", "after any change, or with: gpusetup build")
+	}
+	return known.WithNote("retry", "after %s or any change, or with: gpusetup build", failure.RetryAt.Local().Format(time.TimeOnly))
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/cards"
+	"github.com/gpusetup/gpusetup/internal/fresh"
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// purpose is why the state is looked at.
+type purpose int
+
+const (
+	toBuild  purpose = iota // the request is taken as given
+	toStart                 // the last request is repeated, and the GPUs may be recalled
+	toReport                // as toStart, but the GPUs are detected and nothing is written
+)
+
+// view is the state at one moment, and the verdict on it.
+type view struct {
+	purpose purpose
+	state   store.State
+	// build is the current one, or nil.
+	build    *store.Build
+	order    store.Order
+	hardware detect.Hardware
+	verdict  fresh.Verdict
+}
+
+func (s *session) look(ctx context.Context, why purpose) (*view, error) {
+	v := &view{purpose: why}
+	var err error
+	if v.state, err = s.store.State(); err != nil {
+		return nil, err
+	}
+	if v.build, err = s.store.Build(v.state.Current); err != nil {
+		return nil, err
+	}
+	if v.order, err = s.orderFor(v); err != nil {
+		return nil, err
+	}
+	// A first build leaves detection to its plan.
+	if v.order.Backend != gpu.CPU && (v.build != nil || v.state.Failure != nil) {
+		v.hardware = s.hardware(ctx, v)
+	}
+	v.verdict, err = fresh.Judge(ctx, fresh.Case{Project: s.project, Build: v.build, Order: v.order, Hardware: v.hardware, ToStart: why != toBuild})
+	if v.state.Recovered {
+		v.verdict.Reasons = append(v.verdict.Reasons, "the pointer to the current build was lost")
+	}
+	return v, err
+}
+
+// orderFor repeats the last build's order, variables and all, unless something else is asked for.
+func (s *session) orderFor(v *view) (store.Order, error) {
+	asked, err := s.project.Order(s.Request)
+	if err != nil || v.purpose == toBuild {
+		return asked, err
+	}
+	var earlier []store.Order
+	if v.state.Order != nil {
+		earlier = append(earlier, *v.state.Order)
+	}
+	if v.build != nil {
+		earlier = append(earlier, v.build.Basis.Order)
+	}
+	for _, order := range earlier {
+		if fresh.SameRequest(asked.Request, record.Request{}) || fresh.SameRequest(asked.Request, order.Request) {
+			if len(asked.GPUs) > 0 {
+				order.GPUs = asked.GPUs
+			}
+			return order, nil
+		}
+	}
+	return asked, nil
+}
+
+func (s *session) hardware(ctx context.Context, v *view) detect.Hardware {
+	if s.detected != nil {
+		return *s.detected
+	}
+	if v.purpose == toStart {
+		if hardware, ok := cards.Recall(s.store.HardwareFile(), s.Env); ok {
+			return hardware
+		}
+	}
+	var sdks []detect.SDK
+	if v.build != nil && v.build.SDK != nil {
+		sdks = append(sdks, v.build.Basis.SDK)
+	}
+	hardware := machine.Host(s.project.EnvFor(v.order)).Hardware(ctx, sdks)
+	if s.detected = &hardware; v.purpose != toReport {
+		cards.Remember(s.store.HardwareFile(), s.Env, hardware)
+	}
+	return hardware
+}
+
+// knownHardware is what a plan need not detect again, or nil. Another SDK's tools may tell what is still unknown.
+func (s *session) knownHardware() *detect.Hardware {
+	if s.detected == nil || len(s.detected.GPUs) == 0 || slices.ContainsFunc(s.detected.GPUs, func(g detect.GPU) bool { return g.Arch == "" }) {
+		return nil
+	}
+	return s.detected
+}

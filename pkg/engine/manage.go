@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Rollback makes the previous good build the current one, and holds it until the next [Build].
+func Rollback(ctx context.Context, o Options) (record.Record, error) {
+	s, err := open(o)
+	if err != nil {
+		return record.Record{}, err
+	}
+	lock, err := s.lockIfBuilt(ctx)
+	if err != nil {
+		return record.Record{}, err
+	}
+	defer lock.Release()
+	state, err := s.store.State()
+	if err != nil {
+		return record.Record{}, err
+	}
+	for _, id := range state.Kept() {
+		build, _ := s.store.Build(id)
+		// Ids sort by time, so a second rollback does not undo the first.
+		if id < state.Current && build != nil && build.Smoke != record.Failed && build.Damage() == "" {
+			state.Promote(build)
+			state.Held = true
+			return build.Record, s.store.Save(state)
+		}
+	}
+	return record.Record{}, problem.New(problem.Usage, "no-previous-build", "there is no earlier good build to go back to").
+		WithFix("check out the sources that worked, and run: gpusetup build")
+}
+
+// Clean removes all that gpusetup made for the project, in every variant. It returns the builds that it left because they run.
+func Clean(ctx context.Context, o Options) (inUse []string, err error) {
+	s, err := open(o)
+	if err != nil || !s.store.Exists() {
+		return nil, err
+	}
+	if _, err := s.store.State(); err != nil {
+		return nil, err
+	}
+	lock, err := s.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.store.Clean(lock)
+}

@@ -1,0 +1,62 @@
+// Package engine builds a GPU engine, proves it, and keeps it fresh.
+//
+// A launcher needs [Ensure] alone. A failure that a user can act on is a [*problem.Error].
+package engine
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/gpusetup/gpusetup/internal/project"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Options say which project to work on, and how. The zero value is the project in the working folder.
+type Options struct {
+	// Dir is the project's folder, or one inside it.
+	Dir string
+	// Request is what to build. Where it is empty but for GPUs, all but [Build] and [MakePlan] repeat that of the last Build.
+	Request record.Request
+	Variant string
+	// StateDir holds the builds. The default is .gpusetup in the project.
+	StateDir string
+	// Jobs is the number of compile steps at once, or 0 for as many as the machine bears.
+	Jobs int
+	// RequireSmoke makes it a failure when the smoke tests cannot run.
+	RequireSmoke bool
+	// Strict makes [Ensure] fail when a rebuild does, in place of returning the last good engine.
+	Strict bool
+	// Env is the environment, or nil for this process's.
+	Env      []string
+	Progress progress.Func
+}
+
+// session is one call's view of a project.
+type session struct {
+	Options
+	project project.Project
+	store   store.Store
+	// detected is the hardware, once this call has had to ask the vendors' tools.
+	detected *detect.Hardware
+}
+
+func open(o Options) (*session, error) {
+	if o.Env == nil {
+		o.Env = os.Environ()
+	}
+	p, err := project.Open(cmp.Or(o.Dir, "."), o.StateDir, o.Variant, o.Env)
+	return &session{Options: o, project: p, store: p.Store}, err
+}
+
+// lock waits for the right to change the state. What is started under it can be found if this process is killed.
+func (s *session) lock(ctx context.Context) (*store.Lock, error) {
+	lock, err := s.store.Lock(ctx, s.project.Env, func(whom string) { s.Progress.Say(progress.Note, "waiting for %s", whom) })
+	if err == nil {
+		s.project.Env = lock.Mark(s.project.Env)
+	}
+	return lock, err
+}

@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gpusetup/gpusetup/internal/builder"
+	"github.com/gpusetup/gpusetup/internal/smoke"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
+
+// Test runs the smoke tests again on the published build. If they need its build folder and that is gone, it rebuilds.
+func Test(ctx context.Context, o Options) (Result, error) {
+	failed := Result{Outcome: Failed}
+	s, err := open(o)
+	if err != nil {
+		return failed, err
+	}
+	lock, err := s.lockIfBuilt(ctx)
+	if err != nil {
+		return failed, err
+	}
+	defer lock.Release()
+	v, err := s.look(ctx, toReport)
+	if err != nil || v.build == nil {
+		return failed, cmp.Or(err, s.nothingBuilt())
+	}
+	if !canRetest(v.build) {
+		s.Progress.Say(progress.Note, "rebuilding: the tests need the build folder")
+		return s.rebuild(ctx, v)
+	}
+	if !v.verdict.Fresh() {
+		s.Progress.Say(progress.Warning, "testing a stale build: %s", summarise(v.verdict.Reasons))
+	}
+	result, err := s.retest(ctx, v)
+	if err = cmp.Or(err, s.checkRequiredSmoke(result.Record)); err != nil {
+		result.Outcome = Failed
+	}
+	return result, err
+}
+
+// lockIfBuilt makes no state folder for a project that has none.
+func (s *session) lockIfBuilt(ctx context.Context) (*store.Lock, error) {
+	if state, err := s.store.State(); err != nil || state.Current == "" {
+		return nil, cmp.Or(err, s.nothingBuilt())
+	}
+	return s.lock(ctx)
+}
+
+func (s *session) nothingBuilt() error {
+	return problem.New(problem.Usage, "not-built", "%s has no published build", s.project.Dir).WithFix("gpusetup build")
+}
+
+func canRetest(build *store.Build) bool {
+	return !slices.ContainsFunc(build.Basis.Tests, func(test smoke.Test) bool { return test.InBuildFolder }) || builder.Holds(build)
+}
+
+// retest runs the current build's tests. One that was never proven and fails gives way to the last that was.
+func (s *session) retest(ctx context.Context, v *view) (Result, error) {
+	tested, proven := *v.build, v.build.Smoke == record.Passed
+	err := builder.Smoke(ctx, &tested, v.verdict.Cards, s.project.EnvFor(v.order), nil, s.Progress)
+	if ctx.Err() != nil {
+		return resultOf(Failed, v.build), ctx.Err()
+	}
+	if err == nil {
+		s.Progress.Say(progress.Finished, "%s", smokeLine(tested.Record))
+		if tested.Smoke == record.Passed {
+			*v.build = tested
+			v.state.Promote(v.build)
+			err = cmp.Or(v.build.Save(), s.store.Save(v.state))
+		}
+		return resultOf(Fresh, &tested), err
+	}
+
+	switch {
+	case tested.Smoke != record.Failed:
+	case !proven:
+		if v.state.Proven != "" && v.state.Proven != tested.ID {
+			v.state.Current, v.state.Previous = v.state.Proven, ""
+		}
+		_, _ = tested.Save(), s.store.Save(v.state)
+		s.rememberFailure(v, v.verdict.Built, err)
+	case v.purpose != toReport:
+		v.state.Failure = &store.Failure{Key: s.failureKey(v), Broken: tested.ID}
+	}
+	return resultOf(Failed, &tested), err
+}
