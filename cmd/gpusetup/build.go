@@ -20,7 +20,7 @@ func (c *console) buildCommand() *cli.Command {
 Examples:
    gpusetup build
    gpusetup build -C path/to/engine --arch gfx1030,gfx90a -D BUILD_TESTING=OFF`,
-		Flags: buildFlags(requireSmokeFlag()),
+		Flags: buildFlags(requireSmokeFlag(), switchFlag("timings", "show the slowest steps and the use of the cores, and write a trace")),
 		Action: func(ctx *cli.Context) error {
 			result := engine.Result{Outcome: engine.Failed}
 			o, err := c.options(ctx)

@@ -58,6 +58,9 @@ func buildFlags(more ...cli.Flag) []cli.Flag {
 		textFlag("build-type", "`TYPE` is Release (the default), RelWithDebInfo, MinSizeRel or Debug"),
 		&cli.StringSliceFlag{Name: "define", Aliases: []string{"D"}, KeepSpace: true, Usage: "set the CMake cache entry or make variable `KEY=VALUE` [$GPUSETUP_DEFINE]"},
 		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, EnvVars: []string{variableOf("jobs")}, Usage: "run `N` compile steps at once", DefaultText: "what the cores and memory bear"},
+		textFlag("cache", "`TOOL` is off, ccache or sccache (default: whichever is installed)"),
+		textFlag("cache-store", "share the compiler cache through the Redis, HTTP or S3 store at `URL`"),
+		switchFlag("locked", "refuse a machine that gpusetup.lock has no entry for"),
 	}, more)
 }
 
@@ -76,7 +79,8 @@ func (c *console) options(ctx *cli.Context) (engine.Options, error) {
 func (c *console) optionsOf(ctx *cli.Context) (engine.Options, error) {
 	o := engine.Options{
 		Dir: ctx.String("dir"), Variant: ctx.String("variant"), StateDir: ctx.String("state-dir"), Jobs: ctx.Int("jobs"),
-		RequireSmoke: ctx.Bool("require-smoke"), Strict: ctx.Bool("strict"), Progress: c.printer.Event,
+		RequireSmoke: ctx.Bool("require-smoke"), Strict: ctx.Bool("strict"), Locked: ctx.Bool("locked"),
+		Cache: ctx.String("cache"), CacheStore: ctx.String("cache-store"), Timings: ctx.Bool("timings"), Progress: c.printer.Event,
 		Request: record.Request{
 			Backend: gpu.Backend(ctx.String("backend")), GPUs: listOf(ctx, "gpu"), Defines: definesOf(ctx),
 			SDK: ctx.String("sdk"), HostCompiler: ctx.String("host-compiler"), Profile: ctx.String("profile"), BuildType: ctx.String("build-type"),

@@ -30,7 +30,7 @@ Example:
 				return err
 			}
 			// A signal that came during the check is meant for the engine too.
-			if err := ctx.Context.Err(); err != nil {
+			if err := ctx.Err(); err != nil {
 				return err
 			}
 			return ready.Exec(ctx.Args().Slice()...)

@@ -19,8 +19,11 @@ import (
 // Options are the choices that have no bearing on what is built.
 type Options struct {
 	// Jobs is the user's -j, or 0.
-	Jobs     int
-	Progress progress.Func
+	Jobs int
+	// Cache and CacheStore are the user's choice of compiler cache, and of its shared storage.
+	Cache, CacheStore string
+	Timings           bool
+	Progress          progress.Func
 	// Narrow, if set, leaves out of the fingerprint what has proved to be the engine's own output.
 	Narrow func(fingerprint.Spec) fingerprint.Spec
 }
@@ -110,7 +113,11 @@ func (b *Builder) findToolchain(ctx context.Context) error {
 
 // decide works out the job anew from the toolchain and its repairs.
 func (b *Builder) decide() error {
-	job, system, err := b.Planner.Job(b.Found.Toolchain, b.remedies.repairsFor(b.Found.Toolchain))
+	job, err := b.Planner.Job(b.Found.Toolchain, b.remedies.repairsFor(b.Found.Toolchain))
+	if err != nil {
+		return err
+	}
+	system, err := plan.NewSystem(job)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type Job struct {
 	Defines []manifest.Define
 	// GPUFlags, CXXFlags and LinkFlags come after the toolchain's own.
 	GPUFlags, CXXFlags, LinkFlags Flags
+	// HostLauncher and GPULauncher go before the compiler in each compile command. They are a compiler cache's, or nil.
+	HostLauncher, GPULauncher []string
 	// Env is the whole environment of the build's commands.
 	Env proc.Env
 }

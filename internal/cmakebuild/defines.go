@@ -27,6 +27,12 @@ func (s *System) planDefines() ([]cmake.Define, error) {
 		})
 	}
 
+	cxxLauncher := job.HostLauncher
+	if s.vendorCompilesCXX() {
+		cxxLauncher = job.GPULauncher
+	}
+	defines = addLauncher(addLauncher(addLauncher(defines, "C", job.HostLauncher), "CXX", cxxLauncher), chain.Language, job.GPULauncher)
+
 	toolchainFlags := func(words []string) buildsys.Flags { return buildsys.Flags{}.With("toolchain", words...) }
 	cxxFlags := toolchainFlags(chain.CXXFlags).Then(job.CXXFlags)
 	if s.vendorCompilesCXX() {
@@ -47,6 +53,13 @@ func (s *System) planDefines() ([]cmake.Define, error) {
 		defines = overlay(defines, define)
 	}
 	return defines, nil
+}
+
+func addLauncher(defines []cmake.Define, language string, launcher []string) []cmake.Define {
+	if language == "" || len(launcher) == 0 {
+		return defines
+	}
+	return append(defines, cmake.Define{Name: "CMAKE_" + language + "_COMPILER_LAUNCHER", Value: strings.Join(launcher, ";"), Origin: "the compiler cache"})
 }
 
 // vendorCompilesCXX reports whether the project uses the GPU compiler as its C++ compiler, and no GPU language.

@@ -18,10 +18,10 @@ import (
 func (p *Planner) WorkDir() string { return filepath.Join(p.Slot, "build") }
 
 // Job decides the build with one toolchain and these repairs. It writes nothing.
-func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (buildsys.Job, buildsys.System, error) {
+func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (buildsys.Job, error) {
 	settings, err := p.settings(chain.SDK.Version)
 	if err != nil {
-		return buildsys.Job{}, nil, err
+		return buildsys.Job{}, err
 	}
 	profile := p.Machine.Profile.For(string(chain.Backend))
 	job := buildsys.Job{
@@ -34,7 +34,7 @@ func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (bui
 		applyRepair(&job, repair)
 	}
 	if err := expandSettings(&job); err != nil {
-		return job, nil, err
+		return job, err
 	}
 	job.Env = job.Env.WithAll(job.Settings.BuildEnv)
 	job.Defines = slices.DeleteFunc(slices.Concat(job.Defines, job.Settings.Defines, p.Engine.defines), isBuildType)
@@ -45,12 +45,11 @@ func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (bui
 	}
 	job.CXXFlags = job.CXXFlags.With("$CXXFLAGS", shell.Split(p.Env.Get("CXXFLAGS"))...)
 	job.LinkFlags = job.LinkFlags.With("$LDFLAGS", shell.Split(p.Env.Get("LDFLAGS"))...)
-
-	system, err := newSystem(job)
-	return job, system, err
+	return job, nil
 }
 
-func newSystem(job buildsys.Job) (buildsys.System, error) {
+// NewSystem returns the build system that drives a job.
+func NewSystem(job buildsys.Job) (buildsys.System, error) {
 	if job.Settings.System == "cmake" {
 		return cmakebuild.New(job)
 	}

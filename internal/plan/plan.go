@@ -22,6 +22,8 @@ type Input struct {
 	Order   store.Order
 	// Hardware, when set, is not detected again.
 	Hardware *detect.Hardware
+	// Locked refuses a machine that the lock file has no entry for.
+	Locked bool
 	// Repeat is set when a start repeats an earlier order, and must follow the machine's GPUs.
 	Repeat *Repeat
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/manifest"
@@ -18,7 +19,7 @@ func (p *Planner) Search(log io.Writer, onGPU bool) *toolchain.Search {
 		Project: p.Project.Dir, Backend: target.Backend, Archs: target.Archs,
 		Software: p.Machine.Software, Profile: p.Machine.Profile.For(string(target.Backend)), HostNamed: p.Order.HostCompiler != "",
 		Settings: p.settings, Driver: target.Cards.Driver(),
-		Env: p.Env, Support: p.Support, Advisor: p.Advisor(), CacheDir: p.Project.Store.ProbeDir(), Log: log,
+		Env: p.Env, Support: p.Support, Advisor: p.Advisor(), CacheDir: p.probeCache(), Log: log,
 	}
 	if onGPU && len(target.Cards.InUse) > 0 {
 		search.Trial = &toolchain.Trial{
@@ -37,4 +38,12 @@ func (p *Planner) settings(sdkRelease string) (manifest.Settings, error) {
 	situation.SDK = sdkRelease
 	settings, _, err := p.Engine.Settings(situation)
 	return settings, err
+}
+
+// probeCache is the state folder's, unless the user shares one among checkouts.
+func (p *Planner) probeCache() string {
+	if shared := p.Env.Get("GPUSETUP_PROBE_CACHE"); filepath.IsAbs(shared) {
+		return shared
+	}
+	return p.Project.Store.ProbeDir()
 }

@@ -40,7 +40,10 @@ func (p Project) variables(names ...string) map[string]string {
 // EnvFor is the caller's environment, with the variables as they were when the order was given.
 func (p Project) EnvFor(order store.Order) proc.Env {
 	env := p.Env.Without(toolchain.RequestVariables()...).WithAll(order.Variables).WithAll(order.Search)
-	return env.With("PATH", p.Env.Get("PATH")).WithFirst("PATH", filepath.SplitList(order.Search["PATH"])...)
+	if path := p.Env.Get("PATH"); path != order.Search["PATH"] {
+		return env.With("PATH", path).WithFirst("PATH", filepath.SplitList(order.Search["PATH"])...)
+	}
+	return env
 }
 
 func canonical(request record.Request) (record.Request, error) {

@@ -51,7 +51,7 @@ func (f *flow) run(ctx context.Context) error {
 
 func (f *flow) plan(ctx context.Context) error {
 	f.Progress.Say(progress.Started, "detect")
-	in := plan.Input{Project: f.project, Order: f.order, Hardware: f.knownHardware()}
+	in := plan.Input{Project: f.project, Order: f.order, Hardware: f.knownHardware(), Locked: f.Locked}
 	if old := f.build; old != nil && f.purpose != toBuild {
 		in.Repeat = &plan.Repeat{Backend: old.Backend, Archs: old.Archs, PassedOver: old.Basis.PassedOver}
 	}
@@ -76,14 +76,12 @@ func (f *flow) plan(ctx context.Context) error {
 }
 
 func (f *flow) chooseToolchain(ctx context.Context) error {
+	options := f.builderOptions()
+	options.Narrow = func(spec fingerprint.Spec) fingerprint.Spec {
+		return f.idle().Narrow(spec, f.verdict.Built, f.verdict.Changes)
+	}
 	var err error
-	f.builder, err = builder.New(f.planner, builder.Options{
-		Jobs: f.Jobs, Progress: f.Progress,
-		Narrow: func(spec fingerprint.Spec) fingerprint.Spec {
-			return f.idle().Narrow(spec, f.verdict.Built, f.verdict.Changes)
-		},
-	})
-	if err != nil {
+	if f.builder, err = builder.New(f.planner, options); err != nil {
 		return err
 	}
 	if err := f.builder.Choose(ctx, true); err != nil {

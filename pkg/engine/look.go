@@ -50,6 +50,9 @@ func (s *session) look(ctx context.Context, why purpose) (*view, error) {
 		v.hardware = s.hardware(ctx, v)
 	}
 	v.verdict, err = fresh.Judge(ctx, fresh.Case{Project: s.project, Build: v.build, Order: v.order, Hardware: v.hardware, ToStart: why != toBuild})
+	if err == nil && s.Locked && v.verdict.Fresh() {
+		err = s.checkLocked(v)
+	}
 	if v.state.Recovered {
 		v.verdict.Reasons = append(v.verdict.Reasons, "the pointer to the current build was lost")
 	}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/gpusetup/gpusetup/internal/builder"
 	"github.com/gpusetup/gpusetup/internal/project"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/detect"
@@ -30,6 +31,12 @@ type Options struct {
 	RequireSmoke bool
 	// Strict makes [Ensure] fail when a rebuild does, in place of returning the last good engine.
 	Strict bool
+	// Locked refuses a machine for which gpusetup.lock has no entry.
+	Locked bool
+	// Cache is "off", "ccache" or "sccache", or "" for whichever is installed. CacheStore is the URL of its shared storage.
+	Cache, CacheStore string
+	// Timings reports the slowest steps and the use of the cores, and writes a trace.
+	Timings bool
 	// Env is the environment, or nil for this process's.
 	Env      []string
 	Progress progress.Func
@@ -50,6 +57,10 @@ func open(o Options) (*session, error) {
 	}
 	p, err := project.Open(cmp.Or(o.Dir, "."), o.StateDir, o.Variant, o.Env)
 	return &session{Options: o, project: p, store: p.Store}, err
+}
+
+func (s *session) builderOptions() builder.Options {
+	return builder.Options{Jobs: s.Jobs, Cache: s.Cache, CacheStore: s.CacheStore, Timings: s.Timings, Progress: s.Progress}
 }
 
 // lock waits for the right to change the state. What is started under it can be found if this process is killed.

@@ -61,11 +61,11 @@ func MakePlan(ctx context.Context, o Options) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	planner, err := plan.New(ctx, plan.Input{Project: s.project, Order: order})
+	planner, err := plan.New(ctx, plan.Input{Project: s.project, Order: order, Locked: s.Locked})
 	if err != nil {
 		return Plan{}, err
 	}
-	b, err := builder.Preview(ctx, planner, builder.Options{Jobs: s.Jobs, Progress: s.Progress})
+	b, err := builder.Preview(ctx, planner, s.builderOptions())
 	if err != nil {
 		return Plan{}, err
 	}

@@ -1,0 +1,45 @@
+version: "3"
+silent: true
+
+env:
+  CGO_ENABLED: "0"
+
+tasks:
+  default:
+    cmd: ./task --list
+
+  build:
+    desc: Build bin/gpusetup
+    cmd: go build -o bin/ ./cmd/gpusetup
+
+  demo:
+    desc: Install what is missing, and build the example engine
+    deps: [build]
+    cmd: sh scripts/demo.sh
+
+  toolchains:
+    desc: Install the compilers and tools that the tests use
+    cmd: sh scripts/test-toolchains.sh
+
+  test:
+    desc: Install the test toolchains, and run every test
+    deps: [toolchains]
+    cmd: go test -timeout 18m {{.CLI_ARGS | default "./..."}}
+
+  lint:
+    desc: Run golangci-lint and go vet
+    cmds:
+      - '"$(go -C tools tool -n golangci-lint)" run ./...'
+      - go vet ./...
+      - GOOS=windows go vet ./...
+
+  bench:
+    desc: Measure starts and builds side by side with the alternatives; give a project folder after --
+    deps: [build]
+    cmds:
+      - go run ./bench/start {{.CLI_ARGS}}
+      - go run ./bench/build {{.CLI_ARGS}}
+
+  dist:
+    desc: Build the archives, packages and wheels in dist/
+    cmd: sh scripts/dist.sh

@@ -1,0 +1,89 @@
+// Package e2e drives the built binary against real compilers and build tools. Only the GPU is a stand-in.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gpusetup/gpusetup/internal/testenv"
+)
+
+// scratchVariable names the folder that holds the binary and what all scripts share.
+const scratchVariable = "GPUSETUP_E2E_SCRATCH"
+
+func TestMain(m *testing.M) {
+	code, err := withBinary(m)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	os.Exit(code)
+}
+
+func withBinary(m *testing.M) (int, error) {
+	dir, err := os.MkdirTemp("", "gpusetup-e2e")
+	if err != nil {
+		return 1, err
+	}
+	defer os.RemoveAll(dir)
+	build := exec.Command("go", "build", "-o", filepath.Join(dir, "bin", "gpusetup"), "../cmd/gpusetup")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return 1, err
+	}
+	if err := os.Setenv(scratchVariable, dir); err != nil {
+		return 1, err
+	}
+	return m.Run(), nil
+}
+
+func scratch(names ...string) string {
+	return filepath.Join(append([]string{os.Getenv(scratchVariable)}, names...)...)
+}
+
+// baseEnv is a plain machine's environment, with gpusetup on its PATH.
+func baseEnv(home string) []string {
+	return []string{
+		"PATH=" + scratch("bin") + ":/usr/sbin:/usr/bin:/sbin:/bin",
+		"HOME=" + home,
+		// Each toolchain is probed once for all the tests.
+		"GPUSETUP_PROBE_CACHE=" + scratch("probes"),
+		"GPUSETUP_CACHE=off",
+	}
+}
+
+// TestScripts runs testdata/TOPIC/NAME.txtar as TestScripts/TOPIC/NAME.
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	testenv.HIPClang(t)
+	variables := []string{
+		"CUDA12=" + testenv.CUDA(t, "12.4"), "CUDA13=" + testenv.CUDA(t, "13.0"), "CMAKE4=" + filepath.Dir(testenv.CMake4(t)),
+		"TOOLCHAINS=" + testenv.Dir(), "REPO=" + testenv.Repository(),
+	}
+	topics, _ := os.ReadDir("testdata")
+	for _, topic := range topics {
+		scripts, _ := filepath.Glob(filepath.Join("testdata", topic.Name(), "*.txtar"))
+		if len(scripts) == 0 {
+			continue
+		}
+		t.Run(topic.Name(), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{
+				Files: scripts, Cmds: scriptCommands(), RequireUniqueNames: true,
+				Setup: func(env *testscript.Env) error {
+					home := filepath.Join(env.WorkDir, ".home")
+					for _, entry := range append(baseEnv(home), variables...) {
+						name, value, _ := strings.Cut(entry, "=")
+						env.Setenv(name, value)
+					}
+					return os.MkdirAll(home, 0o777)
+				},
+			})
+		})
+	}
+}

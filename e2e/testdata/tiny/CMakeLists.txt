@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.21)
+project(tiny LANGUAGES CXX)
+include(cmake/options.cmake)
+
+add_executable(tiny main.cpp kernel.cpp)
+target_compile_definitions(tiny PRIVATE WORD="${TINY_WORD}")
+foreach(language CUDA HIP)
+  if(TINY_${language})
+    enable_language(${language})
+    set_source_files_properties(kernel.cpp PROPERTIES LANGUAGE ${language})
+  endif()
+endforeach()
