@@ -8,6 +8,9 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/internal/toolchain"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
@@ -19,8 +22,9 @@ type Failure struct {
 	// Needs are the logical packages that would fix it.
 	Needs []string
 
-	phase    string
-	findings []diagnose.Finding
+	phase string
+	// root is zero for a failure that no rule knows.
+	root diagnose.Finding
 }
 
 func (f *Failure) Error() string { return f.Problem.Error() }
@@ -29,41 +33,53 @@ func (f *Failure) Unwrap() error { return f.Problem }
 // lasting marks a verdict on the project itself.
 func lasting(err error) error {
 	if known, ok := errors.AsType[*problem.Error](err); ok {
-		return &Failure{Problem: known, Lasting: true, findings: []diagnose.Finding{{Blame: diagnose.Project}}}
+		return &Failure{Problem: known, Lasting: true, root: diagnose.Finding{Blame: diagnose.Project}}
 	}
 	return err
 }
 
 func (b *Builder) diagnose(phase string, log *phaseLog, cause error) error {
-	// The error comes last, for what the log could not take: a tool that did not start, a disk with no room.
-	sources := []io.Reader{strings.NewReader("\n" + errors.Join(cause, log.failed).Error() + "\n")}
+	sources := []io.Reader{strings.NewReader(introduce(b.Job.Toolchain))}
 	if file, err := os.Open(log.path); err == nil {
 		defer file.Close()
-		sources = []io.Reader{file, sources[0]}
+		sources = append(sources, file)
 	}
+	// The error comes last, for what the log could not take: a tool that did not start, a disk with no room.
+	sources = append(sources, strings.NewReader("\n"+errors.Join(cause, log.failed).Error()+"\n"))
 	report, _ := diagnose.Scan(io.MultiReader(sources...), b.Planner.Advisor())
 	firstErrors := strings.Join(report.FirstErrors, "\n")
 
-	failed := &Failure{phase: phase, findings: report.Findings}
-	failed.Problem = problem.New(problem.Build, phase+"-failed", "%s failed: %v", phase, cause).
+	failure := problem.New(problem.Build, phase+"-failed", "%s failed: %v", phase, cause).
 		WithFix("read the log; this failure is not one that gpusetup knows")
-	failed.Problem.Evidence = firstErrors
-	for i, finding := range report.Findings {
-		if i > 0 {
-			failed.Problem.Others = append(failed.Problem.Others, b.withRealPaths(finding.Diagnosis))
-			continue
-		}
-		failed.Problem.Diagnosis, failed.Needs = finding.Diagnosis, finding.Needs
-		if finding.Blame == diagnose.Project && firstErrors != "" {
-			failed.Problem.Evidence = firstErrors
-		}
-		failed.Lasting = finding.Blame == diagnose.Project && phase != "prepare" && !proc.Signalled(cause)
+	failed := &Failure{Problem: failure, phase: phase}
+	others := report.Findings
+	if root, known := report.Cause(); known {
+		failure.Diagnosis, failed.Needs, failed.root, others = root.Diagnosis, root.Needs, root, others[1:]
+		failed.Lasting = root.Blame == diagnose.Project && phase != "prepare" && !proc.Signalled(cause)
 		if phase == "prepare" {
-			failed.Problem.Notes = append(failed.Problem.Notes, problem.Note{Label: "ran", Text: cause.Error()})
+			failure.Notes = append(failure.Notes, problem.Note{Label: "ran", Text: cause.Error()})
 		}
 	}
-	failed.Problem.Diagnosis, failed.Problem.Log = b.withRealPaths(failed.Problem.Diagnosis), log.path
+	if firstErrors != "" && (failure.Evidence == "" || failed.root.Blame == diagnose.Project) {
+		failure.Evidence = firstErrors
+	}
+	for _, other := range others {
+		failure.Others = append(failure.Others, b.withRealPaths(other.Diagnosis))
+	}
+	failure.Diagnosis, failure.Log = b.withRealPaths(failure.Diagnosis), log.path
 	return failed
+}
+
+// introduce names a toolchain as its tools would. Rules depend on that, and a failed step's output seldom shows it.
+func introduce(chain toolchain.Toolchain) string {
+	text := shell.Join(append([]string{chain.Compiler}, chain.DirectFlags...)) + "\n"
+	if chain.Host.Family == "gcc" {
+		text += "gcc version " + chain.Host.Version + "\n"
+	}
+	if chain.Backend == gpu.CUDA {
+		text += "Cuda compilation tools, release " + chain.SDK.Version + "\n"
+	}
+	return text
 }
 
 func (b *Builder) withRealPaths(d problem.Diagnosis) problem.Diagnosis {

@@ -3,8 +3,9 @@ package builder
 import (
 	"context"
 	"errors"
-	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
@@ -12,65 +13,21 @@ import (
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
 
-// remembered are the remedies that led to a good build. The next build starts with them.
-type remembered struct {
-	// Repairs and Lost go by a toolchain's identity. Lost holds the failure for which it was given up.
-	Repairs map[string][]diagnose.Repair `json:"repairs,omitempty"`
-	Lost    map[string]string            `json:"lost,omitempty"`
-	// MostJobs is 0 until a compiler has run out of memory.
-	MostJobs int `json:"most_jobs,omitempty"`
-}
-
-// remedies are those in force, and what this build has tried.
-type remedies struct {
-	remembered
-	retried, halved bool
-	// sdkCompilerOnly rules out every host compiler but the SDK's own.
-	sdkCompilerOnly bool
-	tried           []string
-}
-
-func newRemedies(old remembered) remedies {
-	r := remedies{remembered: remembered{map[string][]diagnose.Repair{}, map[string]string{}, old.MostJobs}}
-	maps.Copy(r.Repairs, old.Repairs)
-	maps.Copy(r.Lost, old.Lost)
-	return r
-}
-
-func (r *remedies) repairsFor(chain toolchain.Toolchain) []diagnose.Repair {
-	return r.Repairs[chain.Identity()]
-}
-
-// mostJobs lets a -j that the user gives beat the memory of an earlier build, but not a failure in this one.
-func (r *remedies) mostJobs(userAsked bool) int {
-	if userAsked && !r.halved {
-		return 0
-	}
-	return r.MostJobs
-}
-
-func (r *remedies) reasonToSkip(chain toolchain.Toolchain) string {
-	if cause := r.Lost[chain.Identity()]; cause != "" {
-		return "the build failed with it: " + cause
-	}
-	if r.sdkCompilerOnly && chain.Host.Path != chain.SDK.Compiler {
-		return "the project needs the SDK's clang for C++"
-	}
-	return ""
-}
-
-func (r *remedies) annotate(failed *Failure) error {
-	for _, remedy := range r.tried {
-		failed.Problem = failed.Problem.WithNote("tried", "%s", remedy)
-	}
-	return failed
-}
-
-// Repairs says what the repairs in force do.
+// Repairs says what the remedies of earlier builds do to this one.
 func (b *Builder) Repairs() []string {
 	var summaries []string
-	for _, repair := range b.remedies.repairsFor(b.Found.Toolchain) {
+	if i := slices.IndexFunc(b.Found.Rejected, func(r toolchain.Rejection) bool { return strings.HasPrefix(r.Cause, passedOver) }); i >= 0 {
+		summaries = append(summaries, "passed over "+b.Found.Rejected[i].String())
+	}
+	repairs := b.remedies.repairsFor(b.Found.Toolchain)
+	if b.remedies.probeRepaired {
+		repairs = repairs[len(b.remedies.Probe):]
+	}
+	for _, repair := range repairs {
 		summaries = append(summaries, repair.Summary)
+	}
+	if most := b.remedies.mostJobs(b.Jobs > 0); most > 0 {
+		summaries = append(summaries, "at most "+plural(most, "job")+", since a compiler ran out of memory with more")
 	}
 	return summaries
 }
@@ -78,67 +35,92 @@ func (b *Builder) Repairs() []string {
 // remedy changes something that may cure a failure, and reports whether it found anything untried.
 // Only the root cause counts, so an error in the project's own code is never tried again.
 func (b *Builder) remedy(ctx context.Context, failed *Failure) (bool, error) {
-	var root diagnose.Finding
-	if len(failed.findings) > 0 {
-		root = failed.findings[0]
-	}
-	done, err := b.repair(ctx, root.Repair, failed)
-	if done == "" && err == nil && failed.phase == "configure" && root.Blame != diagnose.Project {
-		done, err = b.startClean()
-	}
-	if done == "" && err == nil && root.Blame == diagnose.Toolchain {
-		done, err = b.nextToolchain(ctx, failed)
-	}
+	done, err := b.firstRemedy(ctx, failed)
 	if done != "" {
-		b.remedies.tried = append(b.remedies.tried, done)
-		b.Progress.Say(progress.Note, "%s failed: %s; %s", failed.phase, failed.Problem.Cause, done)
+		b.announce(failed.phase, failed.Problem.Cause, done)
 	}
 	return done != "", err
 }
 
-// repair returns what it did, or "" if the repair has been tried or cannot be.
-func (b *Builder) repair(ctx context.Context, repair diagnose.Repair, failed *Failure) (string, error) {
-	r := &b.remedies
-	switch repair.Action {
-	case diagnose.NextToolchain:
-		return b.nextToolchain(ctx, failed)
-	case diagnose.SDKCompilerAsHost:
-		r.sdkCompilerOnly = true
-		return b.nextToolchain(ctx, failed)
+func (b *Builder) announce(phase, cause, done string) {
+	b.remedies.tried = append(b.remedies.tried, attempted{cause, done})
+	b.Progress.Say(progress.Note, "%s failed: %s", phase, cause)
+	b.Progress.Say(progress.Note, "repair: %s", done)
+}
+
+// firstRemedy goes from the cheapest to the dearest: the cause's own repair, an empty folder, another toolchain.
+// It returns what it did, or "".
+func (b *Builder) firstRemedy(ctx context.Context, failed *Failure) (string, error) {
+	root, chain := failed.root, b.Found.Toolchain
+	if root.Blame == diagnose.Project || root.Backend != "" && root.Backend != chain.Backend {
+		return "", nil
+	}
+	action := root.Repair.Action
+	switch action {
 	case diagnose.RetryOnce:
-		if r.retried {
-			return "", nil
-		}
-		r.retried = true
-		return repair.Summary, nil
+		return b.retryOnce(root.Repair), nil
 	case diagnose.FewerJobs:
-		count, _ := b.JobCount()
-		if count == 1 {
-			return "", nil
-		}
-		r.MostJobs, r.halved = count/2, true
-		return "resumed with " + plural(r.MostJobs, "job"), nil
-	case diagnose.CleanConfigure:
-		if len(repair.Defines)+len(repair.UnsetEnv)+len(repair.Env) == 0 {
-			return b.startClean()
+		return b.halveJobs(), nil
+	}
+	if done, err := b.adopt(root.Repair); done != "" || err != nil {
+		return done, err
+	}
+	// What the machine lacks, such as a package or a network, is no reason to throw away compiled objects.
+	if action == diagnose.CleanConfigure || failed.phase == "configure" && root.Blame != diagnose.Machine {
+		if done, err := b.startClean(); done != "" || err != nil {
+			return done, err
 		}
 	}
+	switch {
+	case action == diagnose.NextSDK:
+		return b.giveUp(ctx, sdkKey(chain), failed)
+	case action == diagnose.SDKCompilerAsHost:
+		return b.giveUp(ctx, otherHostsKey, failed)
+	case action == diagnose.NextToolchain, root.Blame == diagnose.Toolchain && (root.Repair.IsZero() || failed.phase == "configure"):
+		return b.giveUp(ctx, chain.Identity(), failed)
+	}
+	return "", nil
+}
 
+func (b *Builder) retryOnce(repair diagnose.Repair) string {
+	if b.remedies.retried {
+		return ""
+	}
+	b.remedies.retried = true
+	return repair.Summary
+}
+
+func (b *Builder) halveJobs() string {
+	count, _ := b.JobCount()
+	if count == 1 {
+		return ""
+	}
+	b.remedies.MostJobs, b.remedies.halved = count/2, true
+	return "resumed with " + plural(count/2, "job")
+}
+
+// adopt puts a repair's flags and variables in force, unless the attempt would then be the same as the last.
+func (b *Builder) adopt(repair diagnose.Repair) (string, error) {
 	identity := b.Found.Toolchain.Identity()
-	if repair.IsZero() || slices.ContainsFunc(r.Repairs[identity], func(old diagnose.Repair) bool { return old.Summary == repair.Summary }) {
+	earlier := b.remedies.Repairs[identity]
+	if repair.IsZero() || slices.ContainsFunc(earlier, func(old diagnose.Repair) bool { return reflect.DeepEqual(old, repair) }) {
 		return "", nil
 	}
 	before := b.signature()
-	r.Repairs[identity] = append(slices.Clip(r.Repairs[identity]), repair)
-	if err := b.decide(); err != nil || b.signature() == before {
-		return "", err // it is in force already, and the attempt would be the same
+	b.remedies.Repairs[identity] = append(slices.Clip(earlier), repair)
+	if err := b.decide(); err != nil {
+		return "", err
+	}
+	if b.signature() == before {
+		b.remedies.Repairs[identity] = earlier
+		return "", b.decide()
 	}
 	return repair.Summary, nil
 }
 
+// signature stands for all that an attempt runs.
 func (b *Builder) signature() string {
-	set, unset := b.Job.Env.Since(b.Planner.Env)
-	return fsutil.Digest(slices.Concat([]string{b.recipe()}, set, unset)...)
+	return fsutil.Digest(slices.Concat([]string{b.recipe()}, b.System.Recipe(1).Compile, slices.Sorted(slices.Values(b.Job.Env)))...)
 }
 
 // startClean helps only where the build folder held an earlier build's work, since every configure starts with no cache.
@@ -149,15 +131,23 @@ func (b *Builder) startClean() (string, error) {
 	return "started again from an empty build folder", b.wipe()
 }
 
-func (b *Builder) nextToolchain(ctx context.Context, failed *Failure) (string, error) {
-	loser := b.Found.Toolchain
-	if b.remedies.Lost[loser.Identity()] != "" {
+// giveUp rules out the toolchains that key stands for, if the one in use is among them and another is left.
+func (b *Builder) giveUp(ctx context.Context, key string, failed *Failure) (string, error) {
+	lost := b.remedies.Lost
+	if lost[key] != "" {
 		return "", nil
 	}
-	b.remedies.Lost[loser.Identity()] = failed.Problem.Cause
+	lost[key] = failed.Problem.Cause
+	if b.remedies.lostFor(b.Found.Toolchain) == "" {
+		delete(lost, key)
+		return "", nil
+	}
 	err := b.findToolchain(ctx)
 	if _, noneLeft := errors.AsType[*toolchain.Failure](err); noneLeft {
+		delete(lost, key)
 		return "", nil
+	} else if err != nil {
+		return "", err
 	}
-	return "went on to " + b.Found.Toolchain.String(), err
+	return "went on to " + b.Found.Toolchain.String(), nil
 }

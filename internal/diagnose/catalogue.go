@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
 
 //go:embed catalogue/*.yaml
@@ -27,6 +29,8 @@ type catalogue struct {
 	Tables  map[string]map[string]string `yaml:"tables"`
 	Phrases map[string][]string          `yaml:"phrases"`
 	Rules   []*rule                      `yaml:"rules"`
+	// Backend is that of the file being read.
+	Backend gpu.Backend `yaml:"backend"`
 
 	prefilter prefilter
 }
@@ -49,7 +53,8 @@ type rule struct {
 	Needs   []string          `yaml:"needs"`
 	Repair  Repair            `yaml:"repair"`
 
-	except map[string]*regexp.Regexp
+	except  map[string]*regexp.Regexp
+	backend gpu.Backend
 }
 
 // clue is something that a log may show, in any of several ways.
@@ -101,7 +106,10 @@ func loadCatalogue(files fs.FS) (*catalogue, error) {
 		if err := decoder.Decode(c); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		rules, c.Rules = append(rules, c.Rules...), nil
+		for _, r := range c.Rules {
+			r.backend = c.Backend
+		}
+		rules, c.Rules, c.Backend = append(rules, c.Rules...), nil, ""
 	}
 	c.Rules = rules
 

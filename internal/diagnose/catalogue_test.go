@@ -11,7 +11,7 @@ import (
 
 func TestRepairsAreAnnouncedAndNeverWeakenTheBuild(t *testing.T) {
 	weakening := regexp.MustCompile(`allow-unsupported-compiler|nogpu(lib|inc)|-O[0-2gs]\b|fpermissive|ARCHITECTURES|GPU_TARGETS|BUILD_TYPE`)
-	placeholder := regexp.MustCompile(`\{(sdk|sdk_include|sdk_lib|stubs|compiler|compiler_c|work_dir)\}`)
+	placeholder := regexp.MustCompile(`\{(sdk|sdk_include|sdk_lib|stubs|compiler)\}`)
 	for _, r := range mustCatalogue(t).Rules {
 		change := r.Repair
 		change.Summary = ""

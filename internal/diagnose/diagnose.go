@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
@@ -25,6 +26,14 @@ type Report struct {
 	FirstErrors []string
 }
 
+// Cause returns the likeliest cause of the failure. It is false when nothing but a warning is known.
+func (r Report) Cause() (Finding, bool) {
+	if len(r.Findings) == 0 || r.Findings[0].Warning {
+		return Finding{}, false
+	}
+	return r.Findings[0], true
+}
+
 // Finding is one recognised failure.
 type Finding struct {
 	problem.Diagnosis
@@ -32,6 +41,10 @@ type Finding struct {
 	Phase  string
 	Blame  Blame
 	Repair Repair
+	// Backend is the one whose builds the repair is for, or "" for all.
+	Backend gpu.Backend
+	// Warning marks what does not stop a build by itself, and so explains no failure.
+	Warning bool
 	// Needs are the logical packages that would fix it.
 	Needs []string
 }

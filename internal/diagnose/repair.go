@@ -7,7 +7,7 @@ import (
 
 // Repair is a change to gpusetup's own flags, environment or folders that may cure a failure. None weakens the result.
 //
-// Values may hold the placeholders {sdk}, {sdk_include}, {sdk_lib}, {stubs}, {compiler}, {compiler_c} and {work_dir}.
+// Values may hold the placeholders {sdk}, {sdk_include}, {sdk_lib}, {stubs} and {compiler}.
 // Each flag is one argument. The caller owns the slices and maps.
 type Repair struct {
 	GPUFlags  []string `yaml:"gpu_flags"`
@@ -40,15 +40,16 @@ const (
 	RetryOnce         Action = "retry-once"           // run the same step one more time
 	CleanConfigure    Action = "clean-configure"      // configure with no cache
 	NextToolchain     Action = "next-toolchain"       // take the next SDK and host compiler
+	NextSDK           Action = "next-sdk"             // take another SDK, since no host compiler would help this one
 	SDKCompilerAsHost Action = "sdk-compiler-as-host" // compile C and C++ with the SDK's clang
-	PrivateTemp       Action = "private-temp"         // put TMPDIR in the build folder
+	PrivateTemp       Action = "private-temp"         // put TMPDIR in the state folder
 	LinkStubDriver    Action = "link-stub-driver"     // -rpath-link a private libcuda.so.1 that points at the stub
 	ArchSuffix        Action = "arch-suffix"          // build sm_NNa in place of sm_NN
 )
 
 func (a Action) known() bool {
 	switch a {
-	case "", FewerJobs, RetryOnce, CleanConfigure, NextToolchain, SDKCompilerAsHost, PrivateTemp, LinkStubDriver, ArchSuffix:
+	case "", FewerJobs, RetryOnce, CleanConfigure, NextToolchain, NextSDK, SDKCompilerAsHost, PrivateTemp, LinkStubDriver, ArchSuffix:
 		return true
 	}
 	return false

@@ -50,6 +50,8 @@ func (c *catalogue) word(r *rule, values map[string]string, advisor Advisor) (Fi
 		Diagnosis: problem.Diagnosis{ID: r.ID, Cause: fill(r.Cause), Fix: fill(r.Fix)},
 		Phase:     r.Phase,
 		Blame:     r.Blame,
+		Backend:   r.backend,
+		Warning:   r.Rank == rankWarning,
 		// A repair takes no text from the log, so that a log can never put a flag on a command line.
 		Repair: r.Repair.clone(),
 	}

@@ -1,30 +1,28 @@
 package plan
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/support"
+	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
 
 // applyRepair makes the changes to a job that a repair asks for. Actions that change no job are the builder's.
+// A repair that names a folder which this toolchain lacks changes nothing.
 func applyRepair(job *buildsys.Job, repair diagnose.Repair) {
 	const origin = "a repair"
 	chain := &job.Toolchain
-	first := func(dirs []string) string {
-		if len(dirs) == 0 {
-			return chain.Root
-		}
-		return job.Support.Plain(dirs[0])
+	expand, ok := repairExpander(job, repair)
+	if !ok {
+		return
 	}
-	expand := strings.NewReplacer(
-		"{sdk}", chain.Root, "{sdk_include}", first(chain.SDK.IncludeDirs), "{sdk_lib}", first(chain.SDK.LibraryDirs),
-		"{stubs}", job.Support.Plain(chain.SDK.StubDir), "{compiler}", chain.Compiler, "{work_dir}", job.Buildable(job.WorkDir),
-		"{compiler_c}", filepath.Join(filepath.Dir(chain.Compiler), strings.Replace(filepath.Base(chain.Compiler), "clang++", "clang", 1)),
-	).Replace
 	words := func(flags []string) []string {
 		expanded := make([]string, len(flags))
 		for i, flag := range flags {
@@ -41,14 +39,13 @@ func applyRepair(job *buildsys.Job, repair diagnose.Repair) {
 		job.Defines = append(job.Defines, define)
 	}
 	job.Env = job.Env.Without(repair.UnsetEnv...)
-	for name, value := range repair.Env {
-		job.Env = job.Env.With(name, expand(value))
+	for _, name := range slices.Sorted(maps.Keys(repair.Env)) {
+		job.Env = job.Env.With(name, expand(repair.Env[name]))
 	}
 
 	switch repair.Action {
 	case diagnose.PrivateTemp:
-		temp := job.Support.Plain(job.WorkDir)
-		job.Env = job.Env.With("TMPDIR", temp).With("TMP", temp).With("TEMP", temp)
+		job.Env = withPrivateTemp(job.Env, job.Support)
 	case diagnose.LinkStubDriver:
 		if chain.SDK.StubDir != "" {
 			stub := job.Support.Links(map[string]string{"libcuda.so.1": filepath.Join(chain.SDK.StubDir, "libcuda.so")})
@@ -62,4 +59,51 @@ func applyRepair(job *buildsys.Job, repair diagnose.Repair) {
 			}
 		}
 	}
+}
+
+func repairExpander(job *buildsys.Job, repair diagnose.Repair) (expand func(string) string, ok bool) {
+	chain := job.Toolchain
+	first := func(dirs []string) string {
+		if len(dirs) == 0 {
+			return ""
+		}
+		return job.Support.Plain(dirs[0])
+	}
+	var pairs []string
+	for placeholder, value := range map[string]string{
+		"{sdk}": chain.Root, "{sdk_include}": first(chain.SDK.IncludeDirs), "{sdk_lib}": first(chain.SDK.LibraryDirs),
+		"{stubs}": job.Support.Plain(chain.SDK.StubDir), "{compiler}": chain.Compiler,
+	} {
+		if value == "" && mentions(repair, placeholder) {
+			return nil, false
+		}
+		pairs = append(pairs, placeholder, value)
+	}
+	return strings.NewReplacer(pairs...).Replace, true
+}
+
+func mentions(repair diagnose.Repair, part string) bool {
+	texts := slices.Concat(repair.GPUFlags, repair.CXXFlags, repair.LinkFlags)
+	texts = slices.AppendSeq(slices.AppendSeq(texts, maps.Values(repair.Defines)), maps.Values(repair.Env))
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, part) })
+}
+
+func withPrivateTemp(env proc.Env, files *support.Files) proc.Env {
+	temp := files.File("temporary-files", "")
+	return env.With("TMPDIR", temp).With("TMP", temp).With("TEMP", temp)
+}
+
+// RepairSearch gives every candidate of a search a repair, and reports whether it is one that can be given so.
+// The flags become part of the toolchain that wins. One that names a folder cannot, since each SDK has its own.
+func RepairSearch(search *toolchain.Search, repair diagnose.Repair) bool {
+	switch {
+	case repair.Action == diagnose.PrivateTemp:
+		search.Env = withPrivateTemp(search.Env, search.Support)
+		return true
+	case mentions(repair, "{") || len(repair.GPUFlags)+len(repair.CXXFlags) == 0:
+		return false
+	}
+	search.Profile.Flags = slices.Concat(search.Profile.Flags, repair.GPUFlags)
+	search.Profile.CXXFlags = slices.Concat(search.Profile.CXXFlags, repair.CXXFlags)
+	return true
 }

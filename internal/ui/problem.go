@@ -12,7 +12,7 @@ import (
 // Problem shows a failure: its cause, what shows it, and the fix.
 func (p *Printer) Problem(failure *problem.Error) {
 	p.line(p.paint(red, "error:") + " " + failure.Cause)
-	p.evidence(failure.Evidence)
+	p.Evidence(failure.Evidence)
 	previous := ""
 	for _, note := range failure.Notes {
 		if note.Label == previous {
@@ -33,7 +33,22 @@ func (p *Printer) Problem(failure *problem.Error) {
 	}
 }
 
-func (p *Printer) evidence(text string) {
+// Diagnosis shows one finding of several, under a label such as "cause".
+func (p *Printer) Diagnosis(label string, d problem.Diagnosis) {
+	colour := yellow
+	if label == "cause" || label == "problem" {
+		colour = red
+	}
+	p.line(p.paint(colour, label+":") + " " + d.Cause + " " + p.paint(faint, "["+d.ID+"]"))
+	p.Evidence(d.Evidence)
+	p.field("fix:", d.Fix)
+}
+
+// Passed shows a check that found nothing wrong.
+func (p *Printer) Passed(text string) { p.line(p.paint(green, "✓") + " " + text) }
+
+// Evidence quotes a tool's output.
+func (p *Printer) Evidence(text string) {
 	for line := range strings.Lines(text) {
 		p.line("  " + p.paint(faint, "|") + " " + strings.TrimRight(line, "\r\n"))
 	}

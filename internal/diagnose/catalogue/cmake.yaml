@@ -32,7 +32,7 @@ rules:
       requires the language dialect 'CUDA(?P<std>\d+)'
     cause: "CMake or nvcc is too old for C++{{.std}} in CUDA sources"
     fix: C++17 needs CMake 3.18 and CUDA 11, and C++20 needs CMake 3.25.2 and CUDA 12; check which nvcc is first on PATH
-    repair: {action: next-toolchain, summary: tried another toolchain}
+    repair: {action: next-sdk, summary: tried another SDK}
 
   - id: cmake-too-new
     phase: configure

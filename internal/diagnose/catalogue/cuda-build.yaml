@@ -1,4 +1,5 @@
 # Building with nvcc.
+backend: cuda
 rules:
   - id: gcc-too-new
     phase: compile
@@ -101,7 +102,7 @@ rules:
     fix: >-
       if your GPU is sm_{{.sm}}, use {{with lookup "last-cuda" .sm}}CUDA {{.}} or older{{else}}an older CUDA{{end}};
       otherwise set CMAKE_CUDA_ARCHITECTURES to the GPUs that you have
-    repair: *next
+    repair: &other-sdk {action: next-sdk, summary: tried another SDK}
 
   - id: arch-dropped
     phase: compile
@@ -112,7 +113,7 @@ rules:
     hides: [gpu-newer-than-toolkit]
     cause: only CUDA 12.8 and 12.9 know sm_101; CUDA 13 calls that GPU sm_110
     fix: build for 110 with CUDA 13, or for 101 with CUDA 12.8 or 12.9
-    repair: *next
+    repair: *other-sdk
 
   - id: gpu-newer-than-toolkit
     phase: compile
@@ -125,7 +126,7 @@ rules:
       use {{with lookup "first-cuda" .sm}}CUDA
       {{if and (eq $.suffix "f") (eq . "12.8")}}12.9{{else if and (eq $.suffix "a") (eq . "11.8")}}12.0{{else}}{{.}}{{end}}
       or newer{{else}}a newer CUDA{{end}}; if you have no such GPU, set CMAKE_CUDA_ARCHITECTURES to those that you have
-    repair: *next
+    repair: *other-sdk
 
   - id: default-arch-without-gpu
     phase: configure
@@ -200,7 +201,7 @@ rules:
     fix: pass the toolkit's stubs folder to the linker with -L, and keep it off LD_LIBRARY_PATH
     repair:
       link_flags: ["-L{stubs}"]
-      summary: linked against the toolkit's stub driver
+      summary: added the folder of the toolkit's stub driver
 
   - id: mixed-headers
     phase: compile
@@ -225,7 +226,7 @@ rules:
     cause: "the CUDA toolkit has no development files for {{.library}}"
     fix: install them for this CUDA release; in the HPC SDK, add math_libs to CMAKE_PREFIX_PATH
     needs: ["{{.library}}"]
-    repair: *next
+    repair: *other-sdk
 
   - id: runtime-dev-not-found
     phase: compile
@@ -270,7 +271,7 @@ rules:
       The detected CUDA version \((?P<detected>[\d.]+)\) mismatches the version that was used to compile PyTorch \((?P<torch>[\d.]+)\)
     cause: "the toolkit is CUDA {{.detected}}, and PyTorch was built with {{.torch}}"
     fix: "point CUDA_HOME at CUDA {{major .torch}} and give pip --no-build-isolation, or install a PyTorch built for CUDA {{major .detected}}"
-    repair: *next
+    repair: *other-sdk
 
   - id: needs-arch-suffix
     phase: compile
@@ -298,7 +299,7 @@ rules:
       (?:class '|'(?:const )?struct )cudaDeviceProp' has no member (?:named )?'(?P<member>clockRate|memoryClockRate|computeMode|deviceOverlap|kernelExecTimeoutEnabled)'
     cause: "the source reads cudaDeviceProp::{{.member}}, which CUDA 13 removed"
     fix: update the engine, or build it with CUDA 12
-    repair: *next
+    repair: *other-sdk
 
   - id: source-predates-cuda13
     phase: compile

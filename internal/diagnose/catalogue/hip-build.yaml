@@ -1,4 +1,5 @@
 # Building with HIP's clang.
+backend: hip
 rules:
   - id: libstdcxx-dev-missing
     phase: compile
@@ -46,7 +47,7 @@ rules:
     fix: >-
       use {{with lookup "first-rocm" .gfx}}ROCm {{.}} or newer{{else}}a newer ROCm{{end}};
       if you have no such GPU, set GPU_TARGETS and CMAKE_HIP_ARCHITECTURES to those that you have
-    repair: *next
+    repair: &other-sdk {action: next-sdk, summary: tried another SDK}
 
   - id: compiler-sdk-skew
     phase: compile
@@ -68,7 +69,7 @@ rules:
       \(Producer: 'LLVM[^']*' Reader: 'LLVM
     cause: clang and ROCm's headers or bitcode come from different releases
     fix: use the clang that belongs to this ROCm
-    repair: *next
+    repair: *other-sdk
 
   - id: rocm-cmake-package-missing
     phase: configure
@@ -79,7 +80,7 @@ rules:
     cause: "CMake cannot find ROCm's {{.package}} package"
     fix: install its development package, or add the ROCm root to CMAKE_PREFIX_PATH
     needs: ['{{or (lookup "package" (lower .package)) (lower .package)}}']
-    repair: *next
+    repair: *other-sdk
 
   - id: distro-headers-shadow
     phase: compile
@@ -118,7 +119,7 @@ rules:
       install HIP's development package, and set CMAKE_HIP_COMPILER to its clang++ and CMAKE_HIP_COMPILER_ROCM_ROOT to
       its root; with Debian's layout, plain CMake also needs version 3.28
     needs: [hip]
-    repair: *next
+    repair: *other-sdk
 
   - id: hipcc-as-hip-compiler
     phase: configure
@@ -166,7 +167,7 @@ rules:
       use of undeclared identifier 'HIPBLAS_(?:R|COMPUTE)_\w+'
     cause: the source is written for another major release of hipBLAS; ROCm 7 changed its types
     fix: update the engine or its copy of ggml, or use a ROCm of the release that it expects
-    repair: *next
+    repair: *other-sdk
 
   - id: gcc-given-hip-flags
     phase: compile
@@ -199,7 +200,7 @@ rules:
       lld: error while loading shared libraries: libxml2\.so\.2\b
     cause: ROCm's linker needs libxml2.so.2, which this distro no longer ships
     fix: install a compatibility package that has libxml2.so.2, or a ROCm built for this distro; a link to a newer libxml2 is unsafe
-    repair: *next
+    repair: *other-sdk
 
   - id: rocwmma-unsupported
     phase: compile
@@ -216,7 +217,7 @@ rules:
       At least ROCM/HIP V(?P<wanted>\d+(?:\.\d+)*) is required
     cause: "the engine needs ROCm {{.wanted}} or newer"
     fix: install a newer ROCm; no flag helps
-    repair: *next
+    repair: *other-sdk
 
   - id: sdk-tool-path-wrong
     phase: configure

@@ -32,7 +32,7 @@ rules:
     hides: [disk-full, compiler-crash]
     cause: the compiler cannot write its temporary files, because their folder is full or unusable
     fix: point TMPDIR at a folder with several gigabytes free, or build with fewer parallel jobs
-    repair: {action: private-temp, summary: moved temporary files into the build folder}
+    repair: {action: private-temp, summary: moved temporary files into the state folder}
 
   - id: disk-full
     phase: compile

@@ -165,9 +165,6 @@ rules:
     hides: [no-usable-device]
     cause: WSL does not expose the GPU to ROCm
     fix: install AMD's WSL runtime (librocdxg) and the matching Windows driver; before ROCm 7.13, also set HSA_ENABLE_DXG_DETECTION=1
-    repair:
-      env: {HSA_ENABLE_DXG_DETECTION: "1"}
-      summary: set HSA_ENABLE_DXG_DETECTION=1
 
   - id: visible-devices-hide-gpu
     phase: run
@@ -232,9 +229,6 @@ rules:
       (?P<library>lib(?:cu(?:dart|blas|blasLt|fft|rand|solver|sparse)|nvrtc|nvJitLink|amdhip64|amd_comgr|hsa-runtime64|hip\w+|roc\w+|omp)\.so[\d.]*): %{cannot-open-library}
     cause: "the loader cannot find {{.library}}"
     fix: add the SDK's library folder to the rpath or LD_LIBRARY_PATH; if the SDK now has another major version, rebuild, and never link one to the other
-    repair:
-      link_flags: ["-Wl,-rpath,{sdk_lib}"]
-      summary: added the SDK's libraries to the rpath
 
   - id: runtime-lib-not-found
     case: windows

@@ -1,0 +1,57 @@
+package doctor
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/profiles"
+)
+
+// Advisor words installations by a profile's name or file, or else by this machine's. It runs nothing.
+func Advisor(env proc.Env, profile string) (plan.Advisor, error) {
+	system := machine.System(machine.Host(env).OS())
+	set, err := profiles.Load(machine.UserProfileFiles("", env)...)
+	if err == nil && machine.IsProfileFile(profile) {
+		profile, err = set.Add(profile)
+	}
+	var advisor plan.Advisor
+	switch {
+	case err != nil:
+	case profile == "":
+		advisor.Profile, _, err = set.Match(system)
+	default:
+		advisor.Profile, err = set.Get(profile, system)
+	}
+	return advisor, err
+}
+
+// Explain reads the log at path, or stdin for "-". A log that breaks off is explained as far as it goes.
+func Explain(ctx context.Context, path string, stdin io.Reader, advisor diagnose.Advisor) (diagnose.Report, error) {
+	unreadable := func(err error) *problem.Error {
+		return problem.New(problem.Usage, "file-unreadable", "%v", err).WithFix("name a log file, or - to read stdin")
+	}
+	log := stdin
+	if path != "-" {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return diagnose.Report{}, problem.New(problem.Usage, "file-unreadable", "%s is a folder", path).
+				WithFix("name a log file, or audit a CMake build folder with `gpusetup doctor`")
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return diagnose.Report{}, unreadable(err)
+		}
+		defer file.Close()
+		log = file
+	}
+	report, err := diagnose.ScanStream(ctx, log, advisor)
+	if err != nil && len(report.Findings)+len(report.FirstErrors) == 0 {
+		return report, unreadable(err)
+	}
+	return report, nil
+}
