@@ -28,10 +28,11 @@ func userDir(env proc.Env, xdg, windows, inHome string) string {
 	if dir := env.Get(windows); runtime.GOOS == "windows" && dir != "" {
 		return dir
 	}
-	if home := homeDir(env); home != "" {
+	if home := HomeDir(env); home != "" {
 		return filepath.Join(home, inHome)
 	}
 	return ""
 }
 
-func homeDir(env proc.Env) string { return cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")) }
+// HomeDir is "" for a user with no home.
+func HomeDir(env proc.Env) string { return cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")) }

@@ -24,6 +24,8 @@ type Options struct {
 	// SDK and HostCompiler, when set, are the only ones to report.
 	SDK, HostCompiler string
 	Pinned            *profiles.Profile
+	// Also is a pin's SDK and compiler, which are reported wherever they lie.
+	Also detect.Choice
 	// Hardware, when set, is already known and is not detected.
 	Hardware *detect.Hardware
 }

@@ -32,7 +32,7 @@ func TestPublishedReleaseFilesGetTheirProfile(t *testing.T) {
 			want[file] = profile
 		}
 	}
-	dir, got := testenv.Shared(t, "os-release"), map[string]string{}
+	dir, got := testenv.Shared(t, "data/os-release"), map[string]string{}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))

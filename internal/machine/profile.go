@@ -50,18 +50,13 @@ func (o Options) profile(system detect.OS) (p profiles.Profile, reason string, e
 	if o.Pinned != nil && o.Profile == "" {
 		return *o.Pinned, "it is pinned", nil
 	}
-	set, err := profiles.Load(UserProfileFiles(o.ProjectDir, o.Env)...)
+	set, name, err := o.profileSet()
 	if err != nil {
 		return p, "", err
 	}
-	if name := o.Profile; name == "" {
+	if name == "" {
 		p, reason, err = set.Match(System(system))
 	} else {
-		if IsProfileFile(name) {
-			if name, err = set.Add(expand(name, o.Env)); err != nil {
-				return p, "", err
-			}
-		}
 		p, err = set.Get(name, System(system))
 		reason = "it was asked for"
 	}
@@ -73,10 +68,19 @@ func (o Options) profile(system detect.OS) (p profiles.Profile, reason string, e
 	return p, reason, err
 }
 
+// profileSet loads every profile, and names the one that was asked for, if any.
+func (o Options) profileSet() (set *profiles.Set, name string, err error) {
+	if set, err = profiles.Load(UserProfileFiles(o.ProjectDir, o.Env)...); err != nil || !IsProfileFile(o.Profile) {
+		return set, o.Profile, err
+	}
+	name, err = set.Add(expand(o.Profile, o.Env))
+	return set, name, err
+}
+
 // expand replaces the ~ or ${VARIABLE} that a path starts with. An unset variable stays, so that messages show it.
 func expand(path string, env proc.Env) string {
-	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && homeDir(env) != "" {
-		return filepath.ToSlash(homeDir(env) + rest)
+	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) && HomeDir(env) != "" {
+		return filepath.ToSlash(HomeDir(env) + rest)
 	}
 	if variable, ok := strings.CutPrefix(path, "${"); ok {
 		if name, rest, closed := strings.Cut(variable, "}"); closed && env.Get(name) != "" {

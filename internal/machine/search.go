@@ -38,6 +38,9 @@ func (o Options) search(m Machine) detect.Search {
 			search.Fixed = append(search.Fixed, detect.Choice{Backend: backend, SDK: s.SDK, Compiler: s.Compiler, HostCompiler: s.HostCompiler})
 		}
 	}
+	if o.Also.Backend != "" {
+		search.Fixed = append(search.Fixed, o.Also)
+	}
 	return search
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/pin"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/project"
 	"github.com/gpusetup/gpusetup/internal/store"
@@ -24,6 +25,8 @@ type Input struct {
 	Hardware *detect.Hardware
 	// Locked refuses a machine that the lock file has no entry for.
 	Locked bool
+	// Unpinned chooses as if the machine had no entry.
+	Unpinned bool
 	// Repeat is set when a start repeats an earlier order, and must follow the machine's GPUs.
 	Repeat *Repeat
 }
@@ -42,6 +45,8 @@ type Planner struct {
 	Engine  *Engine
 	Machine machine.Machine
 	Target  Target
+	// Pin is the entry to which Machine has been narrowed, or nil.
+	Pin *pin.Entry
 	// Slot is the folder for this build's work and logs.
 	Slot    string
 	Support *support.Files
@@ -69,14 +74,15 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := facts.CheckFixed(target.Backend, survey); err != nil {
-		return nil, err
-	}
 	state := in.Project.Store
-	return &Planner{
+	p := &Planner{
 		Input: in, Env: env, Engine: engine, Machine: facts, Target: target, SettingsRead: read,
 		Slot: state.Slot(target.Backend, target.BuildType.Value), Support: support.New(state.SupportDir(), support.Outside(env)),
-	}, nil
+	}
+	if err := p.holdToPin(ctx, survey); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 // Advisor words installations for this machine's distro.
