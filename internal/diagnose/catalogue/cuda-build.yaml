@@ -10,7 +10,7 @@ rules:
     cause: >-
       the host compiler{{if gt (major .gcc) (major .max)}}, GCC {{.gcc}},{{end}} is too new:
       nvcc{{with .nvcc}} {{.}}{{end}} accepts GCC up to {{.max}}
-    fix: "use g++-{{.max}} as nvcc's host compiler (CMAKE_CUDA_HOST_COMPILER, or -ccbin), or a newer CUDA toolkit"
+    fix: "use g++-{{.max}} or older as nvcc's host compiler (CMAKE_CUDA_HOST_COMPILER, or -ccbin), or a newer CUDA toolkit"
     needs: ["g++-{{.max}}"]
     repair: &next {action: next-toolchain, summary: tried another toolchain}
 

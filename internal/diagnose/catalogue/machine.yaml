@@ -12,6 +12,7 @@ rules:
       nvcc error : '[^']+' died with status 0x(?:09|89)\b
       LLVM ERROR: out of memory|virtual memory exhausted|\bcc1(?:plus)?: out of memory allocating
       (?:[Cc]atastrophic error:|ptxas fatal :) (?:out of memory|Memory allocation failure)
+      \.o Killed\b
       error C1060: compiler is out of heap space
       FAILED: \[code=137\]|\bg?make(?:\[\d+\])?: \*\*\* \[[^\]]*\] (?:Error 137|Killed)\b
     hides: [compiler-crash]
@@ -55,6 +56,9 @@ rules:
       nvcc error : '[^']+' died (?:due to signal|with status) \w+
       (?:ptxas|nvlink) fatal : (?:\(C\d+\) )?Internal (?:compiler )?error
       \bld terminated with signal (?:6|11)\b
+      \.o (?:Segmentation fault|Bus error|Illegal instruction)
+      \.o Aborted\b
+      FAILED: \[code=13[459]\] \S+\.o\s|\.o\] Error 13[459]\b
       error C1001: (?:An internal error|Internal compiler error)
     cause: the compiler crashed
     fix: build again; if it crashes on the same file, use another compiler release, and if on another file, test the machine's memory

@@ -133,6 +133,35 @@
   log: |
     C:\engine\attention.cpp(88): fatal error C1001: Internal compiler error.
 
+- finds: [compiler-crash]
+  origin: output of Ninja 1.11 and nvcc 12.4, with ptxas ended by SIGSEGV
+  log: |
+    FAILED: CMakeFiles/engine.dir/kernel.cu.o
+    /usr/local/cuda-12.4/bin/nvcc -forward-unknown-to-host-compiler -O3 -x cu -c /home/user/engine/kernel.cu -o CMakeFiles/engine.dir/kernel.cu.o
+    Segmentation fault
+    ninja: build stopped: subcommand failed.
+
+- finds: [compiler-crash]
+  origin: written
+  log: |
+    FAILED: CMakeFiles/engine.dir/kernel.cu.o
+    /usr/local/cuda-12.4/bin/nvcc -forward-unknown-to-host-compiler -O3 -x cu -c /home/user/engine/kernel.cu -o CMakeFiles/engine.dir/kernel.cu.o
+    Aborted
+    ninja: build stopped: subcommand failed.
+
+- finds: [compiler-out-of-memory]
+  origin: written
+  log: |
+    FAILED: CMakeFiles/engine.dir/kernel.cu.o
+    /usr/local/cuda-12.4/bin/nvcc -forward-unknown-to-host-compiler -O3 -x cu -c /home/user/engine/kernel.cu -o CMakeFiles/engine.dir/kernel.cu.o
+    Killed
+    ninja: build stopped: subcommand failed.
+
+- finds: [compiler-crash]
+  origin: written
+  log: |
+    make[2]: *** [CMakeFiles/engine.dir/build.make:77: CMakeFiles/engine.dir/kernel.cu.o] Error 139
+
 - finds: [network-failure]
   origin: written
   log: |
