@@ -22,17 +22,38 @@ func runTree(ctx context.Context, cmd *exec.Cmd) error {
 	if err := limitJob(job, windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE|windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK); err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
+	if err := startIn(job, cmd); err != nil {
 		return err
 	}
-	// A program that has already ended cannot join, and need not.
-	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 	stop := context.AfterFunc(ctx, func() { _ = windows.TerminateJobObject(job, 1) })
 	defer stop()
 
 	err = cmd.Wait()
 	if ctx.Err() == nil {
 		_ = limitJob(job, 0) // a daemon that it started on purpose may stay
+	}
+	return err
+}
+
+// startIn holds the program still until it is in the job, or its first children would escape.
+func startIn(job windows.Handle, cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	var status uintptr
+	err := cmd.Process.WithHandle(func(process uintptr) {
+		// A sandbox may forbid another job. The program then runs without one.
+		_ = windows.AssignProcessToJobObject(job, windows.Handle(process))
+		// ResumeThread would need the thread's handle, which Go has closed.
+		status, _, _ = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(process)
+	})
+	if err == nil && uint32(status) != 0 {
+		err = windows.NTStatus(status)
+	}
+	if err != nil {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/version"
@@ -60,11 +61,21 @@ func (s *Search) pair(sdk detect.SDK, host detect.Compiler) Toolchain {
 		// CMake's File API, which tells what was built, is no older.
 		MinimumCMake: "3.14",
 		variables:    map[string]string{}, searchPaths: map[string][]string{},
+		windows: strings.EqualFold(filepath.Ext(host.Path), ".exe"),
+	}
+	if isMSVC(host) {
+		t.useMSVC(host)
+		// CMake's own defaults, which it drops once CMAKE_CXX_FLAGS is given. Without /EHsc, exceptions run no destructors.
+		t.CXXFlags = append([]string{"/DWIN32", "/D_WINDOWS", "/EHsc"}, t.CXXFlags...)
 	}
 	for _, dir := range sdk.LibraryDirs {
 		if !isSystemLibraryDir(dir) {
 			t.LibraryDirs, t.PlainLibraryDirs = append(t.LibraryDirs, dir), append(t.PlainLibraryDirs, plain(dir))
 		}
+	}
+	if t.windows {
+		// Windows has no run paths, and a build may run what it has made.
+		t.searchPaths["PATH"] = t.LibraryDirs
 	}
 	for _, home := range []string{sdk.Root, filepath.Dir(filepath.Dir(host.Path))} {
 		// A compiler in ~/bin, or a toolkit unpacked into the project, does not make the project a part of the system.

@@ -25,7 +25,7 @@ func (cuda) veto(s *Search, sdk detect.SDK) *Rejection {
 			return reject("arch-dropped", "%s no longer compiles for %s", SDKName(sdk), arch).
 				fix("install a CUDA toolkit older than %d (CUDA 12 serves sm_50 to sm_72, and 11 serves sm_35), and name it with --sdk if it is not found", version.Major(sdk.Version))
 		case !known:
-			return reject("arch-unknown-to-sdk", "%s does not know %s", SDKName(sdk), arch).
+			return reject("gpu-newer-than-toolkit", "%s does not know %s", SDKName(sdk), arch).
 				found("it compiles for %s", gpu.Join(sdk.Archs)).fix("install a newer CUDA toolkit, or correct --arch")
 		case arch.Number() == 120 && version.Release(sdk.CompilerVersion) == "13.2" && version.Less(sdk.CompilerVersion, "13.2.86"):
 			return reject("known-miscompile", "nvcc %s makes wrong code for %s", sdk.CompilerVersion, arch).
@@ -57,6 +57,11 @@ func (c cuda) candidates(s *Search, sdk detect.SDK) []candidate {
 		// nvcc runs its steps through a shell, and splits lists at commas.
 		t.Awkward = "$#,"
 		t.DirectFlags = append([]string{"-ccbin=" + t.CXX}, t.Flags...)
+		if isMSVC(host) {
+			// Left alone, nvcc calls vcvars64.bat for every file. The rest are the defaults that CMake drops once flags are given.
+			t.Flags = append([]string{"--use-local-env", "-DWIN32", "-D_WINDOWS", "-Xcompiler=/EHsc"}, t.Flags...)
+			t.DirectFlags = t.Flags
+		}
 		t.variables["CUDA_HOME"], t.variables["CUDA_PATH"] = t.Root, t.Root
 		if hasSuffix(t.Archs, "f") {
 			t.MinimumCMake = "3.31.8"
@@ -74,6 +79,11 @@ func hasSuffix(archs []gpu.Arch, suffix string) bool {
 
 // refusesHost applies the #error in this toolkit's own header, which saves a probe.
 func (cuda) refusesHost(sdk detect.SDK, host detect.Compiler) *Rejection {
+	if strings.EqualFold(filepath.Ext(sdk.Compiler), ".exe") && !isMSVC(host) {
+		rejection := reject("host-cxx-missing", "nvcc on Windows works with MSVC alone, and not with %s", CompilerName(host))
+		rejection.Brief, rejection.Needs = "not MSVC", []string{"g++"}
+		return rejection
+	}
 	newest := map[string]int{"gcc": sdk.MaxGCC, "clang": sdk.MaxClang}[host.Family]
 	if newest == 0 || version.Major(host.Version) <= newest {
 		return nil
@@ -92,12 +102,12 @@ func (cuda) refusesHost(sdk detect.SDK, host detect.Compiler) *Rejection {
 }
 
 func (cuda) defines(t Toolchain) []cmake.Define {
-	return []cmake.Define{
-		define("CMAKE_CUDA_COMPILER", t.Compiler),
-		define("CMAKE_CUDA_HOST_COMPILER", t.CXX),
-		define("CUDAToolkit_ROOT", t.Root),
-		t.archDefine("CMAKE_CUDA_ARCHITECTURES"),
+	defines := []cmake.Define{define("CMAKE_CUDA_COMPILER", t.Compiler)}
+	// cl.exe is chosen by PATH, and nvcc stops if -ccbin seems to name another.
+	if !isMSVC(t.Host) {
+		defines = append(defines, define("CMAKE_CUDA_HOST_COMPILER", t.CXX))
 	}
+	return append(defines, define("CUDAToolkit_ROOT", t.Root), t.archDefine("CMAKE_CUDA_ARCHITECTURES"))
 }
 
 // suitsCMake leaves out the two releases of CMake 4 that came before the f suffix was allowed.

@@ -34,11 +34,14 @@ func overridingVariables() []string {
 	}
 }
 
+// msvcFlagVariables are read by cl.exe and link.exe themselves.
+func msvcFlagVariables() []string { return []string{"CL", "_CL_", "LINK", "_LINK_"} }
+
 func includeVariables() []string { return []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"} }
 
 // RequestVariables are the variables that are part of what a user asks for. A change in one calls for a rebuild.
 func RequestVariables() []string {
-	return slices.Concat(flagVariables(), choiceVariables(), includeVariables(), []string{
+	return slices.Concat(flagVariables(), choiceVariables(), includeVariables(), msvcFlagVariables(), []string{
 		"CFLAGS", "CPPFLAGS", "LIBRARY_PATH", "HIPCC_LINK_FLAGS_APPEND", "CMAKE_PREFIX_PATH", "CMAKE_TOOLCHAIN_FILE", "PKG_CONFIG_PATH",
 	})
 }
@@ -46,7 +49,9 @@ func RequestVariables() []string {
 // compilerVariables lists the entries of env that can change what a compiler or a probe does.
 func compilerVariables(env proc.Env) []string {
 	var entries []string
-	for _, name := range append(includeVariables(), "LIBRARY_PATH", "LD_LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "INCLUDE", "LIB") {
+	for _, name := range slices.Concat(includeVariables(), msvcFlagVariables(), []string{
+		"LIBRARY_PATH", "LD_LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX", "INCLUDE", "LIB",
+	}) {
 		entries = append(entries, env.Get(name))
 	}
 	return entries
@@ -55,7 +60,7 @@ func compilerVariables(env proc.Env) []string {
 // HiddenInputs lists the values in a build's environment that change what is compiled, and show in no command.
 func HiddenInputs(env proc.Env) []string {
 	var values []string
-	for _, name := range append(includeVariables(), "LIBRARY_PATH", "HIPCC_LINK_FLAGS_APPEND") {
+	for _, name := range slices.Concat(includeVariables(), msvcFlagVariables(), []string{"LIBRARY_PATH", "HIPCC_LINK_FLAGS_APPEND"}) {
 		values = append(values, env.Get(name))
 	}
 	return values
@@ -63,7 +68,7 @@ func HiddenInputs(env proc.Env) []string {
 
 // Environment turns the user's environment into the build's.
 func (t Toolchain) Environment(env proc.Env) proc.Env {
-	env = env.Without(slices.Concat(flagVariables(), choiceVariables(), overridingVariables())...)
+	env = t.withoutOtherPrompt(env).Without(slices.Concat(flagVariables(), choiceVariables(), overridingVariables())...)
 	for _, name := range includeVariables() {
 		dirs := filepath.SplitList(env.Get(name))
 		if own := filter(dirs, func(dir string) bool { return !t.isRivalIncludeDir(dir) }); len(own) < len(dirs) {

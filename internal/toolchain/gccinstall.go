@@ -59,7 +59,7 @@ func (s *Search) gccFlags(gcc detect.GCCInstall, clangVersion string) []string {
 }
 
 func lacksHeaders(gcc detect.GCCInstall) *Rejection {
-	rejection := reject("gcc-headers-missing", "GCC %s is installed without its C++ headers", gcc.Version).found("%s", gcc.Dir)
+	rejection := reject("libstdcxx-dev-missing", "GCC %s is installed without its C++ headers", gcc.Version).found("%s", gcc.Dir)
 	rejection.Brief, rejection.Needs = "no C++ headers", []string{fmt.Sprintf("libstdc++-%d", version.Major(gcc.Version))}
 	return rejection
 }

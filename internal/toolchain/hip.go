@@ -20,7 +20,7 @@ func (hip) veto(s *Search, sdk detect.SDK) *Rejection {
 	for _, arch := range s.Archs {
 		// Newer device libraries have no file for each processor, and generic targets came later than that.
 		if len(sdk.Archs) > 0 && arch.Number() != 0 && !slices.Contains(sdk.Archs, arch.Processor()) {
-			return reject("arch-unknown-to-sdk", "%s does not know %s", SDKName(sdk), arch).
+			return reject("gpu-newer-than-toolkit", "%s does not know %s", SDKName(sdk), arch).
 				found("%s has device libraries for %s", sdk.Root, gpu.Join(sdk.Archs)).
 				fix("install a ROCm that supports %s and name it with --sdk if it is not found, or correct --arch", arch.Processor())
 		}
@@ -29,6 +29,9 @@ func (hip) veto(s *Search, sdk detect.SDK) *Rejection {
 }
 
 func (h hip) candidates(s *Search, sdk detect.SDK) []candidate {
+	if strings.EqualFold(filepath.Ext(sdk.Compiler), ".exe") {
+		return h.windowsCandidates(s, sdk)
+	}
 	var candidates []candidate
 	for _, gcc := range s.gccInstalls() {
 		for _, host := range s.hostsFor(sdk, gcc) {
@@ -52,7 +55,7 @@ func (hip) assemble(s *Search, sdk detect.SDK, host detect.Compiler, gcc detect.
 
 	flags := []string{"--rocm-path=" + t.Root, "--rocm-device-lib-path=" + plain(bitcode)}
 	// clang puts the SDK's headers last, after those of a HIP that the distro installed.
-	if len(sdk.IncludeDirs) > 0 && sdk.Root != "/usr" && fsutil.Exists("/usr/include/hip/hip_runtime.h") {
+	if !t.windows && len(sdk.IncludeDirs) > 0 && sdk.Root != "/usr" && fsutil.Exists("/usr/include/hip/hip_runtime.h") {
 		flags = append(flags, "-isystem"+plain(sdk.IncludeDirs[0]))
 	}
 	t.Flags = slices.Concat(flags, s.gccFlags(gcc, sdk.CompilerVersion), t.Flags)
@@ -84,18 +87,30 @@ func (s *Search) hostsFor(sdk detect.SDK, gcc detect.GCCInstall) []detect.Compil
 	if fixed {
 		return hosts
 	}
+	own := ownClang(sdk)
+	if s.Profile.SDKCompilerAsHost {
+		return []detect.Compiler{own}
+	}
+	hosts = filter(hosts, func(host detect.Compiler) bool {
+		return host.Path != own.Path && !hasOwnSysroot(host) && (sameRelease(host, gcc) || host.Default && (host.Family != "gcc" || gcc.Dir == ""))
+	})
+	return append(hosts, own)
+}
+
+// hasOwnSysroot recognises conda's compilers. CMake hands their C library to clang's link, where it is of no use.
+func hasOwnSysroot(host detect.Compiler) bool {
+	resolved, _ := filepath.EvalSymlinks(host.Path)
+	return strings.Contains(filepath.Base(resolved), "-conda-")
+}
+
+// ownClang is the SDK's compiler as a host compiler.
+func ownClang(sdk detect.SDK) detect.Compiler {
 	dir, name := filepath.Split(sdk.Compiler)
 	own := detect.Compiler{Family: "clang", Version: sdk.CompilerVersion, Path: sdk.Compiler}
 	if c := dir + strings.Replace(name, "clang++", "clang", 1); fsutil.Exists(c) {
 		own.C = c
 	}
-	if s.Profile.SDKCompilerAsHost {
-		return []detect.Compiler{own}
-	}
-	hosts = filter(hosts, func(host detect.Compiler) bool {
-		return host.Path != own.Path && (sameRelease(host, gcc) || host.Default && (host.Family != "gcc" || gcc.Dir == ""))
-	})
-	return append(hosts, own)
+	return own
 }
 
 func (hip) defines(t Toolchain) []cmake.Define {

@@ -74,11 +74,15 @@ func (s *Search) failure(rejections []Rejection) *Failure {
 		failure = failure.WithNote("found", "%s", chief.Found)
 	}
 	if len(rejections) > 1 || chief.progress >= probed {
-		for _, other := range rejections[:min(mostTried, len(rejections))] {
+		var tried []string
+		for _, other := range rejections {
 			if other.Cause == chief.Cause {
 				other.Brief = cmp.Or(other.Brief, "as above")
 			}
-			failure = failure.WithNote("tried", "%s: %s", other.Candidate, cmp.Or(other.Brief, other.Cause))
+			// A clang that is left to choose comes to a GCC that was tried by name.
+			if line := other.Candidate + ": " + cmp.Or(other.Brief, other.Cause); len(tried) < mostTried && !slices.Contains(tried, line) {
+				tried, failure = append(tried, line), failure.WithNote("tried", "%s", line)
+			}
 		}
 	}
 	if failure.Fix == "" && len(chief.Needs) > 0 {

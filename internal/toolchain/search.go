@@ -103,11 +103,11 @@ func (s *Search) candidates(skip func(Toolchain) string) ([]candidate, error) {
 
 func (s *Search) nothingInstalled() *Rejection {
 	if len(s.sdks()) > 0 {
-		rejection := reject("host-compiler-missing", "no C++ compiler is installed")
+		rejection := reject("host-cxx-missing", "no C++ compiler is installed")
 		rejection.Needs = []string{"g++"}
 		return rejection
 	}
-	rejection := reject("sdk-missing", "no %s SDK is installed", s.Backend.SDKName()).
+	rejection := reject("toolkit-missing", "no %s SDK is installed", s.Backend.SDKName()).
 		found("nothing on PATH, in the usual variables or in the usual folders; --sdk DIR names one elsewhere")
 	rejection.Needs = []string{string(s.Backend)}
 	return rejection
@@ -120,6 +120,9 @@ func (s *Search) vetoSDK(sdk detect.SDK, settings manifest.Settings) *Rejection 
 	if sdk.Defect != "" {
 		rejection := reject("sdk-incomplete", "%s in %s cannot compile: %s", SDKName(sdk), sdk.Root, sdk.Defect)
 		rejection.Needs = strings.Fields(sdk.Lacks)
+		if sdk.Lacks == "rocm-device-libs" {
+			rejection.ID = "device-libs-not-found"
+		}
 		return rejection
 	}
 	if rejection := unmet(settings.SDK, sdk.Backend.SDKName(), sdk.Version); rejection != nil {
@@ -155,17 +158,18 @@ func (s *Search) firstToPass(ctx context.Context, candidates []candidate) (found
 		}
 		rejection := next.refused
 		if rejection == nil {
-			if found.Untried, rejection, err = s.probe(ctx, next.Toolchain); err != nil {
+			var proven Toolchain
+			if proven, found.Untried, rejection, err = s.probe(ctx, next.Toolchain, s.Trial); err != nil {
 				return found, false, err
 			}
 			if rejection == nil {
-				found.Toolchain = next.Toolchain
+				found.Toolchain = proven
 				return found, true, nil
 			}
 			rejection.Candidate = next.String()
 			for _, later := range candidates[i+1 : min(len(candidates), i+1+runtime.NumCPU()/2)] {
 				if later.refused == nil && !rejection.wholeMachine {
-					ahead.Go(func() { _, _, _ = s.build(ctx, later.Toolchain) })
+					ahead.Go(func() { _, _, _, _ = s.probe(ctx, later.Toolchain, nil) })
 				}
 			}
 		}

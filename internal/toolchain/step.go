@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,10 +24,13 @@ const (
 	mostOutput = 256 << 10
 )
 
-// step is one command of a probe. It runs in an empty folder.
+// step is one command of a probe. It runs in dir, or else in an empty folder.
 type step struct {
 	argv []string
+	dir  string
 	env  proc.Env
+	// beside are files to copy into the empty folder.
+	beside []string
 	// source is a file to write first, with this text. output is the file that the command makes.
 	source, text, output string
 	// tools are the files and folders whose change makes an earlier result void, and key stands for anything else that does.
@@ -35,6 +39,8 @@ type step struct {
 	// expect must be in what the command prints.
 	expect  string
 	timeout time.Duration
+	// decode, if set, turns what the command prints into text.
+	decode func(string) string
 }
 
 // result is the outcome of a step, as the cache keeps it.
@@ -48,7 +54,7 @@ type result struct {
 
 // run does a step once, however many candidates share it.
 func (s *Search) run(ctx context.Context, st step) (result, error) {
-	name := fsutil.Digest(slices.Concat(st.argv, stamps(st.tools), compilerVariables(st.env), []string{st.text, st.key})...)
+	name := fsutil.Digest(slices.Concat(st.argv, stamps(st.tools), compilerVariables(st.env), []string{st.dir, st.text, st.key})...)
 	once, _ := s.steps.LoadOrStore(name, sync.OnceValues(func() (result, error) { return s.runOrRecall(ctx, st, name) }))
 	outcome, err := once.(func() (result, error))()
 	if err != nil {
@@ -101,6 +107,11 @@ func (s *Search) execute(ctx context.Context, st step, keepAs string) (ok bool, 
 			return false, "", err
 		}
 	}
+	for _, file := range st.beside {
+		if err := fsutil.Copy(file, filepath.Join(dir, filepath.Base(file))); err != nil {
+			return false, "", err
+		}
+	}
 
 	timeout := st.timeout
 	if timeout == 0 {
@@ -108,7 +119,10 @@ func (s *Search) execute(ctx context.Context, st step, keepAs string) (ok bool, 
 	}
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	output, err = proc.Command{Argv: st.argv, Dir: dir, Env: st.env}.Output(limited)
+	output, err = proc.Command{Argv: st.argv, Dir: cmp.Or(st.dir, dir), Env: st.env}.Output(limited)
+	if st.decode != nil {
+		output = st.decode(output)
+	}
 	output = output[:min(len(output), mostOutput)]
 	switch {
 	case ctx.Err() != nil:

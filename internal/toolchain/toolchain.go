@@ -26,6 +26,8 @@ type Toolchain struct {
 	// GCCInstall is where clang takes its C++ library from. It is zero where clang is left to choose.
 	GCCInstall detect.GCCInstall
 	BitcodeDir string
+	// MSVC is the toolset that supplies the C++ library and the linker on Windows. It is Host too, but for HIP.
+	MSVC detect.Compiler
 
 	// Language is CMake's name for the GPU language, or "".
 	Language string
@@ -40,11 +42,14 @@ type Toolchain struct {
 	Awkward string
 	// LibraryDirs are needed at run time, and are not on the system's path. PlainLibraryDirs are their names for a flag.
 	LibraryDirs, PlainLibraryDirs []string
+	// ShadowedDLLs are the SDK's DLLs of which System32 has another copy. That one beats PATH, so these go beside a program.
+	ShadowedDLLs []string
 	// Homes are the folders of the toolchain's own files.
 	Homes        []string
 	MinimumCMake string
 
-	vendor vendor
+	vendor  vendor
+	windows bool
 	// variables are set for the build, and searchPaths go at the front of theirs.
 	variables   map[string]string
 	searchPaths map[string][]string
@@ -113,7 +118,7 @@ func (t Toolchain) SuitsCMake(cmakeVersion string) bool {
 
 // Files are the few that change when the toolchain does.
 func (t Toolchain) Files() []string {
-	files := slices.Concat(t.SDK.Identity, []string{t.SDK.Compiler, t.Host.Path})
+	files := slices.Concat(t.SDK.Identity, []string{t.SDK.Compiler, t.Host.Path, t.MSVC.Path})
 	if t.GCCInstall.Dir != "" {
 		files = append(files, filepath.Join(t.GCCInstall.Dir, "libgcc.a"))
 	}
@@ -148,6 +153,9 @@ func (t Toolchain) String() string {
 	parts = append(parts, CompilerName(t.Host))
 	if gcc := t.GCCInstall; gcc.Dir != "" && (t.Host.Family != "gcc" || version.Major(gcc.Version) != version.Major(t.Host.Version)) {
 		parts = append(parts, "libstdc++ "+gcc.Version)
+	}
+	if t.MSVC.Path != "" && !isMSVC(t.Host) {
+		parts = append(parts, CompilerName(t.MSVC))
 	}
 	return strings.Join(parts, " · ")
 }

@@ -2,6 +2,7 @@ package toolchain
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,10 +24,14 @@ type Trial struct {
 }
 
 func (s *Search) try(ctx context.Context, t Toolchain, program result) (untried string, _ *Rejection, _ error) {
-	outcome, err := s.run(ctx, step{
+	trial := step{
 		argv: []string{program.path}, env: s.Trial.Env.WithFirst(proc.LibraryPath(), t.PlainLibraryDirs...),
 		key: s.Trial.Key, expect: "probe passed", timeout: trialTimeout,
-	})
+	}
+	if len(t.ShadowedDLLs) > 0 {
+		trial.argv, trial.beside = []string{"./" + filepath.Base(program.path)}, append([]string{program.path}, t.ShadowedDLLs...)
+	}
+	outcome, err := s.run(ctx, trial)
 	if err != nil || outcome.OK {
 		return "", nil, err
 	}

@@ -19,17 +19,18 @@ type hostCompiler struct {
 
 // compilers finds the host C++ compilers: the default, then each family newest first, then those inside SDKs.
 func (f *finder) compilers(ctx context.Context, installs []sdkInstall) []Compiler {
-	fallback := "c++"
+	usual := cmp.Or(f.locate("c++"), f.locate("g++"))
 	if f.search.Windows {
-		fallback = "cl"
+		// A g++ on PATH, which Perl and Git bring along, is nobody's choice.
+		usual = f.locate("cl")
 	}
-	standard := cmp.Or(f.cxxDriver(f.commandIn("CXX")), f.locate(fallback), f.locate("g++"))
+	standard := f.forX64(cmp.Or(f.cxxDriver(f.commandIn("CXX")), usual))
 
 	var found []hostCompiler
 	add := func(private bool, programs ...string) {
 		for _, program := range programs {
 			if program != "" && !f.isLauncher(program) {
-				found = append(found, hostCompiler{Compiler{Path: program}, private})
+				found = append(found, hostCompiler{Compiler{Path: f.forX64(program)}, private})
 			}
 		}
 	}
@@ -92,7 +93,7 @@ func (f *finder) fixedCompiler(choice Choice) string {
 	if choice.HostCompiler == "" {
 		return ""
 	}
-	return f.cxxDriver(f.locate(choice.HostCompiler))
+	return f.forX64(f.cxxDriver(f.locate(choice.HostCompiler)))
 }
 
 // compilerKey is the same for two names of one compiler. GCC installs c++ as a copy of g++, not as a link.

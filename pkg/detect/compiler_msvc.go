@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"strings"
 )
@@ -25,6 +26,14 @@ func (f *finder) msvcCompilers(ctx context.Context) []string {
 		found = append(found, f.programs(studio, "VC/Tools/MSVC/*/bin/Host[xX]64/x64/cl")...)
 	}
 	return found
+}
+
+// forX64 turns the 32-bit cl.exe of a plain developer prompt into the same toolset's x64 one. GPU SDKs are for x64 alone.
+func (f *finder) forX64(program string) string {
+	if toolset := captureFirst(`(?i)^(.*/Tools/MSVC/[^/]+)/bin/Host\w+/\w+/cl\.exe$`, program); toolset != "" {
+		return cmp.Or(append(f.programs(toolset, "bin/Host[xX]64/x64/cl"), program)...)
+	}
+	return program
 }
 
 // identifyMSVC takes the toolset from the path, because cl.exe need not start outside its environment.

@@ -5,7 +5,7 @@ hip:
   # MSVC cannot link against HIP's CMake targets.
   sdk_compiler_as_host: true
 search:
-  compiler_names: [cl]
+  compiler_names: [cl, g++]
   tool_dirs:
     - ${ProgramFiles}/CMake/bin
     - ${LOCALAPPDATA}/Microsoft/WinGet/Links
