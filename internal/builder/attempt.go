@@ -9,7 +9,6 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
-	"github.com/gpusetup/gpusetup/internal/jobs"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/shell"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
@@ -30,19 +29,10 @@ func (b *Builder) attempt(ctx context.Context) error {
 	if err := b.audit(ctx, false); err != nil {
 		return err
 	}
-	if err := b.compile(ctx); err != nil {
+	if err := b.compile(ctx, reconfigure); err != nil {
 		return err
 	}
 	return b.audit(ctx, true)
-}
-
-// JobCount is how many steps run at once, and why.
-func (b *Builder) JobCount() (int, string) {
-	count, reason := jobs.Choose(b.Jobs, b.Planner.Env)
-	if most := b.remedies.mostJobs(b.Jobs > 0); most > 0 && most < count {
-		return most, "a compiler ran out of memory with more"
-	}
-	return count, reason
 }
 
 // invalidate forces the fingerprint's verdict on the build folder, and reports whether it must be configured.
@@ -109,27 +99,6 @@ func (b *Builder) configure(ctx context.Context) error {
 	}
 	b.notes.Recipe, b.notes.Configuration = b.recipe(), b.System.Configuration()
 	return b.slot.save(b.notes)
-}
-
-func (b *Builder) compile(ctx context.Context) error {
-	// File times come from a coarser clock than this one.
-	b.notes.Compiling = time.Now().Add(-20 * time.Millisecond)
-	if err := b.slot.save(b.notes); err != nil {
-		return err
-	}
-	count, _ := b.JobCount()
-	err := b.phase(ctx, "compile", b.System.Recipe(count).Compile, func(log io.Writer) error { return b.System.Compile(ctx, count, log) })
-	if ctx.Err() == nil {
-		// The build tool reruns CMake by itself when a file that configure read has a newer time.
-		b.notes.Configuration = b.System.Configuration()
-	}
-	if err == nil {
-		b.notes.Compiling = time.Time{}
-	}
-	if saveErr := b.slot.save(b.notes); err == nil {
-		return saveErr
-	}
-	return err
 }
 
 func (b *Builder) prepare(ctx context.Context) error {

@@ -9,7 +9,9 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/inputs"
+	"github.com/gpusetup/gpusetup/internal/jobs"
 	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/internal/verify"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
@@ -26,6 +28,9 @@ type Options struct {
 	Progress          progress.Func
 	// Narrow, if set, leaves out of the fingerprint what has proved to be the engine's own output.
 	Narrow func(fingerprint.Spec) fingerprint.Spec
+	// Share, if set, waits for a compile's part of a job budget that several builds have in common.
+	// most is what the build would use alone, and steps is 0 if their number is unknown.
+	Share func(ctx context.Context, most, steps int) (jobs int, done func())
 }
 
 // Builder makes one build. Whoever uses it must hold the state folder's lock.
@@ -52,13 +57,19 @@ type Builder struct {
 	// invalidated is set once the changes have been forced on the build folder.
 	invalidated bool
 	steps       int
+	room        jobs.Capacity
+	history     steps.History
+	timeline    steps.Timeline
+	// timeLeft is set while a compile runs.
+	timeLeft func(done, total int) time.Duration
 	// published are the project's own files that were staged as they are.
 	published []string
 }
 
 // New returns a Builder that has done nothing yet.
 func New(planner *plan.Planner, options Options) (*Builder, error) {
-	b := &Builder{Options: options, Planner: planner, slot: slot{planner.Slot}}
+	b := &Builder{Options: options, Planner: planner, slot: slot{planner.Slot}, room: jobs.Measure()}
+	b.history = b.slot.history()
 	var err error
 	b.notes, err = b.slot.notes()
 	b.remedies = newRemedies(b.notes.Remedies)
@@ -79,7 +90,7 @@ func Preview(ctx context.Context, planner *plan.Planner, options Options) (*Buil
 
 // Choose finds the toolchain and decides the job. With onGPU the probe is run, and not only built.
 func (b *Builder) Choose(ctx context.Context, onGPU bool) error {
-	b.Progress.Say(progress.Started, "probe")
+	defer b.begin("probe")()
 	b.search = b.Planner.Search(io.Discard, onGPU)
 	err := b.findToolchain(ctx)
 	if _, lost := errors.AsType[*toolchain.Failure](err); lost && len(b.remedies.Lost) > 0 {
@@ -128,6 +139,9 @@ func (b *Builder) decide() error {
 // Make prepares, configures and compiles, after Choose.
 func (b *Builder) Make(ctx context.Context) error {
 	began := time.Now()
+	if b.Timings {
+		defer b.reportTimings()
+	}
 	if err := b.beginWatch(ctx); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
@@ -26,7 +27,7 @@ func (b *Builder) openLog(phase string) (*phaseLog, error) {
 		return nil, err
 	}
 	file, err := os.Create(path)
-	return &phaseLog{lineEvents: lineEvents{progress: b.Progress}, path: path, file: file}, err
+	return &phaseLog{lineEvents: lineEvents{progress: b.Progress, timeLeft: b.timeLeft}, path: path, file: file}, err
 }
 
 func (l *phaseLog) Write(data []byte) (int, error) {
@@ -45,6 +46,8 @@ func (l *phaseLog) Close() {
 // lineEvents sends each line as an event, and counts the steps that a build tool announces.
 type lineEvents struct {
 	progress progress.Func
+	// timeLeft is nil where there is no forecast.
+	timeLeft func(done, total int) time.Duration
 	line     []byte
 	steps    int
 }
@@ -75,12 +78,15 @@ func (l *lineEvents) endLine() {
 		return
 	}
 	var done, total int
+	var left time.Duration
 	if n, _ := fmt.Sscanf(line, "[%d/%d]", &done, &total); n == 2 {
-		l.steps = max(l.steps, done)
+		if l.steps = max(l.steps, done); l.timeLeft != nil {
+			left = l.timeLeft(done, total)
+		}
 	} else if _, err := fmt.Sscanf(line, "[%d%%]", &done); err == nil && !strings.Contains(line, "] Built target") {
 		l.steps, total = l.steps+1, 100
 	} else {
 		return
 	}
-	l.progress.Send(progress.Event{Kind: progress.Step, Done: done, Total: total})
+	l.progress.Send(progress.Event{Kind: progress.Step, Done: done, Total: total, Left: left})
 }

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
 
 // phase runs one step of the flow with its output going to a log. If the step fails, the error is a *Failure.
 func (b *Builder) phase(ctx context.Context, name string, argv []string, run func(log io.Writer) error) error {
-	b.Progress.Say(progress.Started, "%s", name)
+	defer b.begin(name)()
 	log, err := b.openLog(name)
 	if err != nil {
 		return err
@@ -32,6 +33,15 @@ func (b *Builder) phase(ctx context.Context, name string, argv []string, run fun
 		return b.diagnose(name, log, err)
 	}
 	return nil
+}
+
+// begin announces a phase, and returns the function that ends it.
+func (b *Builder) begin(name string) (end func()) {
+	b.Progress.Say(progress.Started, "%s", name)
+	began := time.Now()
+	return func() {
+		b.timeline.Phases = append(b.timeline.Phases, steps.Phase{Name: name, Start: began, Took: time.Since(began)})
+	}
 }
 
 func plural(count int, noun string) string {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 )
@@ -42,6 +43,26 @@ func (s slot) notes() (notes, error) {
 func (s slot) save(n notes) error {
 	n.Version = store.Version
 	return store.Write(s.notesFile(), n)
+}
+
+// historyFile outlives the build folder, since what steps cost holds for the next one too.
+func (s slot) historyFile() string { return filepath.Join(s.dir, "history.json") }
+
+type savedHistory struct {
+	Version int           `json:"version"`
+	Steps   steps.History `json:"steps"`
+}
+
+func (s slot) history() steps.History {
+	var saved savedHistory
+	if _ = store.Read(s.historyFile(), &saved); saved.Steps == nil {
+		return steps.History{}
+	}
+	return saved.Steps
+}
+
+func (s slot) saveHistory(history steps.History) error {
+	return store.Write(s.historyFile(), savedHistory{store.Version, history})
 }
 
 // inputs are the sources as the build folder last saw them, or nil.

@@ -7,9 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 )
 
 // readNinja joins build.ninja's steps with the headers and times in Ninja's logs.
@@ -22,26 +20,18 @@ func (s *System) readNinja(ctx context.Context) ([]*step, error) {
 	var steps []*step
 	makers := map[string]*step{}
 	for line := range strings.Lines(string(text)) {
-		statement, ok := strings.CutPrefix(line, "build ")
-		if !ok {
+		build := parseStatement(line)
+		if len(build.outputs) == 0 || slices.Contains([]string{"phony", "RERUN_CMAKE", "VERIFY_GLOBS", "CLEAN", "HELP"}, build.rule) {
 			continue
 		}
-		outputs, rule, inputs := parseBuildStatement(statement)
-		if len(outputs) == 0 || slices.Contains([]string{"phony", "RERUN_CMAKE", "VERIFY_GLOBS", "CLEAN", "HELP"}, rule) {
-			continue
-		}
-		made := &step{inputs: own(inputs)}
-		makers[outputs[0]] = made
-		made.outputs = s.makeReal(outputs)
+		made := &step{inputs: own(build.inputs)}
+		makers[filepath.ToSlash(build.outputs[0])] = made
+		made.outputs = s.makeReal(build.outputs)
 		steps = append(steps, made)
 	}
-
-	log, _ := os.ReadFile(filepath.Join(s.job.WorkDir, ".ninja_log"))
-	for line := range strings.Lines(string(log)) {
-		if fields := strings.Split(line, "\t"); len(fields) == 5 && makers[fields[3]] != nil {
-			start, _ := strconv.Atoi(fields[0])
-			end, _ := strconv.Atoi(fields[1])
-			makers[fields[3]].took = time.Duration(end-start) * time.Millisecond
+	for _, entry := range s.readNinjaLog() {
+		if made := makers[entry.output]; made != nil {
+			made.took = entry.end - entry.start
 		}
 	}
 	return steps, s.readNinjaDeps(ctx, makers, own)
@@ -66,32 +56,46 @@ func (s *System) readNinjaDeps(ctx context.Context, makers map[string]*step, own
 	return lines.Err()
 }
 
-// parseBuildStatement reads "outputs | more: rule inputs | more || order-only", and leaves out the order-only inputs.
-func parseBuildStatement(statement string) (outputs []string, rule string, inputs []string) {
+// statement is a line of build.ninja: "build outputs | more: rule inputs | more || after".
+type statement struct {
+	outputs []string
+	rule    string
+	// after are the order-only inputs, which must exist first but are not read.
+	inputs, after []string
+}
+
+// parseStatement returns the zero value for any other line.
+func parseStatement(line string) statement {
+	line, ok := strings.CutPrefix(line, "build ")
+	if !ok {
+		return statement{}
+	}
 	// The only variable in CMake's paths stands for the build folder.
-	statement = strings.ReplaceAll(strings.TrimRight(statement, "\r\n"), "${cmake_ninja_workdir}", "") + " "
+	line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "${cmake_ninja_workdir}", "") + " "
+	var parsed statement
 	var word []byte
-	list := &outputs
-	for i := 0; i < len(statement); i++ {
-		switch c := statement[i]; {
-		case c == '$' && i+1 < len(statement):
+	list := &parsed.outputs
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '$' && i+1 < len(line):
 			i++
-			word = append(word, statement[i])
+			word = append(word, line[i])
 		case c != ' ' && c != ':':
 			word = append(word, c)
 		case string(word) == "||":
-			i = len(statement)
+			word, list = word[:0], &parsed.after
 		default:
 			if len(word) > 0 && string(word) != "|" {
 				*list = append(*list, string(word))
 			}
 			if word = word[:0]; c == ':' {
-				list = &inputs
+				list = &parsed.inputs
 			}
 		}
 	}
-	if len(inputs) == 0 {
-		return nil, "", nil
+	if len(parsed.outputs) == 0 || len(parsed.inputs) == 0 {
+		return statement{}
 	}
-	return outputs, inputs[0], inputs[1:]
+	parsed.rule, parsed.inputs = parsed.inputs[0], parsed.inputs[1:]
+	return parsed
 }

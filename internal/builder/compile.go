@@ -1,0 +1,123 @@
+package builder
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/jobs"
+	"github.com/gpusetup/gpusetup/internal/steps"
+	"github.com/gpusetup/gpusetup/internal/store"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+)
+
+// scheduler is a build system that can be told which steps to start first, and that times them itself.
+type scheduler interface {
+	Order(expected steps.History) error
+	Record() func() []steps.Step
+}
+
+// JobCount is how many steps run at once, and why.
+func (b *Builder) JobCount() (int, string) {
+	need := jobs.Need{Measured: b.history.Peaks(), Guess: jobs.Guess(b.Planner.Target.Backend != gpu.CPU)}
+	count, reason := jobs.Choose(b.Jobs, b.Planner.Env, b.room, need)
+	if most := b.remedies.mostJobs(jobs.Asked(b.Jobs, b.Planner.Env)); most > 0 && most < count {
+		return most, "a compiler ran out of memory with more"
+	}
+	return count, reason
+}
+
+// compile runs the build tool. configured is set when the build files are new.
+func (b *Builder) compile(ctx context.Context, configured bool) error {
+	count, reason := b.JobCount()
+	kind := progress.Detail
+	if count < b.room.Cores && !jobs.Asked(b.Jobs, b.Planner.Env) {
+		kind = progress.Note
+	}
+	b.Progress.Say(kind, "%s on %s: %s", plural(count, "job"), plural(b.room.Cores, "core"), reason)
+	if b.Share != nil {
+		var done func()
+		count, done = b.Share(ctx, count, len(b.description.Commands))
+		defer done()
+	}
+
+	forecast := steps.NewForecast(b.history, count, b.isMissing)
+	if system, ok := b.System.(scheduler); ok && (configured || forecast.Due() > count) {
+		if err := system.Order(b.history.WithGuesses(b.description.Commands, b.Job.WorkDir, b.Job.IsSystem)); err != nil {
+			return err
+		}
+		b.notes.Configuration = b.System.Configuration()
+	}
+	// File times come from a coarser clock than this one.
+	b.notes.Compiling = time.Now().Add(-20 * time.Millisecond)
+	if err := b.slot.save(b.notes); err != nil {
+		return err
+	}
+
+	began, measured := time.Now(), b.measure()
+	b.timeLeft = func(done, total int) time.Duration { return forecast.Left(done, total, time.Since(began)) }
+	err := b.phase(ctx, "compile", b.System.Recipe(count).Compile, func(log io.Writer) error { return b.System.Compile(ctx, count, log) })
+	b.timeLeft = nil
+	b.learn(measured(), err == nil)
+
+	if ctx.Err() == nil {
+		// The build tool reruns CMake by itself when a file that configure read has a newer time.
+		b.notes.Configuration = b.System.Configuration()
+	}
+	if err == nil {
+		b.notes.Compiling = time.Time{}
+	}
+	return cmp.Or(err, b.slot.save(b.notes))
+}
+
+func (b *Builder) isMissing(output string) bool {
+	return !fsutil.Exists(fsutil.Abs(b.Job.WorkDir, output))
+}
+
+// measure returns the function that lists the steps which ran in between.
+func (b *Builder) measure() func() []steps.Step {
+	var logged func() []steps.Step
+	if system, ok := b.System.(scheduler); ok {
+		logged = system.Record()
+	}
+	interval := 200 * time.Millisecond
+	if logged == nil && b.Timings {
+		interval = 20 * time.Millisecond // the samples are all that there is to time the steps by
+	}
+	sampled := steps.Sample(b.Job.WorkDir, interval)
+	if logged == nil {
+		return func() []steps.Step { return slices.DeleteFunc(sampled(), b.isAnotherBuilds) }
+	}
+	return func() []steps.Step { return steps.WithMemory(logged(), sampled()) }
+}
+
+// isAnotherBuilds recognises the steps of a build that runs beside this one, in the same process.
+func (b *Builder) isAnotherBuilds(step steps.Step) bool {
+	path := fsutil.Abs(b.Job.WorkDir, step.Output)
+	return !fsutil.Inside(path, b.Job.WorkDir) && (!fsutil.Inside(path, b.Job.Project) || fsutil.Inside(path, b.Planner.Project.Store.Dir))
+}
+
+func (b *Builder) learn(ran []steps.Step, complete bool) {
+	b.timeline.Steps = append(b.timeline.Steps, ran...)
+	b.history.Learn(ran, b.Job.HostLauncher != nil)
+	if complete {
+		b.history.Forget(b.isMissing)
+	}
+	_ = b.slot.saveHistory(b.history) // the next build only guesses without it
+}
+
+func (b *Builder) reportTimings() {
+	path := filepath.Join(b.slot.dir, store.LogsName, "trace.json")
+	trace, err := b.timeline.Trace()
+	if err = cmp.Or(err, fsutil.WriteFile(path, trace)); err != nil {
+		b.Progress.Say(progress.Warning, "cannot write the trace: %v", err)
+		return
+	}
+	count, _ := b.JobCount()
+	b.Progress.Say(progress.Note, "%s\n  trace for ui.perfetto.dev: %s", b.timeline.Report(count, b.room.Cores), path)
+}

@@ -1,0 +1,56 @@
+package cmakebuild
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/steps"
+)
+
+// logEntry is a line of .ninja_log. Its times count from the start of the run that wrote it.
+type logEntry struct {
+	start, end      time.Duration
+	output, command string
+}
+
+func (s *System) readNinjaLog() []logEntry {
+	log, _ := os.ReadFile(filepath.Join(s.job.WorkDir, ".ninja_log"))
+	var entries []logEntry
+	for line := range strings.Lines(string(log)) {
+		if fields := strings.Split(line, "\t"); len(fields) == 5 {
+			start, _ := strconv.Atoi(fields[0])
+			end, _ := strconv.Atoi(fields[1])
+			entries = append(entries, logEntry{time.Duration(start) * time.Millisecond, time.Duration(end) * time.Millisecond, fields[3], fields[4]})
+		}
+	}
+	return entries
+}
+
+// Record is called just before Compile, and returns a function that lists the steps which have run since. It is nil without Ninja.
+func (s *System) Record() func() []steps.Step {
+	if !s.ninja {
+		return nil
+	}
+	// Ninja may rewrite its log, so the new entries are not simply those past the old end.
+	old := map[logEntry]bool{}
+	for _, entry := range s.readNinjaLog() {
+		old[entry] = true
+	}
+	began := time.Now()
+	return func() []steps.Step {
+		var ran []steps.Step
+		listed := map[logEntry]bool{}
+		for _, entry := range s.readNinjaLog() {
+			// A step has an entry for each of its outputs.
+			command := logEntry{start: entry.start, end: entry.end, command: entry.command}
+			if !old[entry] && !listed[command] {
+				listed[command] = true
+				ran = append(ran, steps.Step{Output: entry.output, Start: began.Add(entry.start), Took: entry.end - entry.start})
+			}
+		}
+		return ran
+	}
+}
