@@ -1,0 +1,127 @@
+// Command build measures gpusetup's builds side by side with CMake and Ninja run by hand. docs/performance.md has the method.
+//
+//	go run ./bench/build [-gpusetup PATH] [-args "--arch sm_90"] [-rows cold,edit] [DIR]
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/jobs"
+	"github.com/gpusetup/gpusetup/internal/shell"
+)
+
+// row is one case of the table.
+type row struct {
+	name string
+	run  func(*bench) error
+}
+
+func allRows() []row {
+	return []row{
+		{"cold", (*bench).coldRow}, {"edit", (*bench).editRow}, {"history", (*bench).historyRow}, {"hand", (*bench).handRow},
+		{"half", (*bench).halfRow}, {"cache", (*bench).cacheRow}, {"large", (*bench).largeRow}, {"memory", (*bench).memoryRow},
+	}
+}
+
+func main() {
+	var names []string
+	for _, r := range allRows() {
+		names = append(names, r.name)
+	}
+	binary := flag.String("gpusetup", "bin/gpusetup", "the binary to measure")
+	args := flag.String("args", "", "arguments for gpusetup build (default: the GPU's, or else the first backend that can be compiled for)")
+	rows := flag.String("rows", strings.Join(names, ","), "the rows to measure")
+	traces := flag.String("traces", "", "a folder to keep the Perfetto traces in")
+	flag.Parse()
+	chosen := strings.Split(*rows, ",")
+	if flag.NArg() > 1 || slices.ContainsFunc(chosen, func(name string) bool { return !slices.Contains(names, name) }) {
+		fmt.Fprintln(os.Stderr, "usage: build [flags] [DIR]")
+		flag.PrintDefaults()
+		os.Exit(2)
+	}
+	b := &bench{binary: *binary, args: shell.Split(*args), traces: *traces, cores: jobs.Measure().Cores}
+	if err := b.measure(flag.Arg(0), chosen); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+// bench is one run. It works on copies in scratch, and leaves the project alone.
+type bench struct {
+	binary, traces  string
+	args            []string
+	cores           int
+	scratch, source string
+	// cold is the first build, once a row has needed it.
+	cold *build
+}
+
+func (b *bench) measure(dir string, chosen []string) error {
+	found, err := exec.LookPath(b.binary)
+	if err != nil {
+		return err
+	}
+	if b.binary, err = filepath.Abs(found); err != nil {
+		return err
+	}
+	if b.scratch, err = os.MkdirTemp("", "gpusetup-bench"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+	subject := dir
+	if b.source = dir; dir == "" {
+		b.source, subject = b.path("generated"), "a generated engine"
+		if err := writeProject(b.source, engineFiles(b.cores)); err != nil {
+			return err
+		}
+	}
+	if err := b.chooseArgs(); err != nil {
+		return err
+	}
+	fmt.Printf("%s, %d cores, %s/%s: gpusetup build %s\n\n", subject, b.cores, runtime.GOOS, runtime.GOARCH, shell.Join(b.args))
+	printLine("case", "measured", "target", "")
+	var errs []error
+	for _, r := range allRows() {
+		if slices.Contains(chosen, r.name) {
+			if err := r.run(b); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", r.name, err))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
+
+func (b *bench) chooseArgs() error {
+	if len(b.args) > 0 {
+		return nil
+	}
+	var err error
+	for _, b.args = range [][]string{nil, {"--arch", "sm_90"}, {"--arch", "gfx1030"}, {"--backend", "cpu"}} {
+		if _, err = b.plan(b.source, "--state-dir", b.path("choice")); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// printLine prints at once, so that a run which is cut short keeps the rows that it has.
+func printLine(name, measured, target, verdict string) {
+	fmt.Println(strings.TrimRight(fmt.Sprintf("%-36s %-66s %-26s %s", name, measured, target, verdict), " "))
+}
+
+func verdict(met bool) string {
+	if met {
+		return "met"
+	}
+	return "MISSED"
+}
