@@ -19,10 +19,12 @@ import (
 // Job is one build, fully decided. Its paths are absolute and real; Support gives awkward ones plain names.
 type Job struct {
 	Project, Source, WorkDir string
-	Support                  *support.Files
-	Software                 detect.Software
-	Advisor                  toolchain.Advisor
-	Toolchain                toolchain.Toolchain
+	// SharedDir holds what the build folders of one project have in common.
+	SharedDir string
+	Support   *support.Files
+	Software  detect.Software
+	Advisor   toolchain.Advisor
+	Toolchain toolchain.Toolchain
 	// Settings has its placeholders filled in, but for those that name published files.
 	Settings  manifest.Settings
 	BuildType cmake.Define

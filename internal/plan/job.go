@@ -8,10 +8,10 @@ import (
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/cmakebuild"
 	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/gnumake"
 	"github.com/gpusetup/gpusetup/internal/manifest"
 	"github.com/gpusetup/gpusetup/internal/shell"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
-	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
 // WorkDir is the build folder.
@@ -25,7 +25,7 @@ func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (bui
 	}
 	profile := p.Machine.Profile.For(string(chain.Backend))
 	job := buildsys.Job{
-		Project: p.Project.Dir, Source: p.Engine.Source, WorkDir: p.WorkDir(), Support: p.Support,
+		Project: p.Project.Dir, Source: p.Engine.Source, WorkDir: p.WorkDir(), SharedDir: p.Project.Store.SupportDir(), Support: p.Support,
 		Software: p.Machine.Software, Advisor: p.Advisor(), Toolchain: chain, Settings: settings, BuildType: p.Target.BuildType,
 		Env: chain.Environment(p.Env).WithAll(profile.Env),
 	}
@@ -50,10 +50,10 @@ func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (bui
 
 // NewSystem returns the build system that drives a job.
 func NewSystem(job buildsys.Job) (buildsys.System, error) {
-	if job.Settings.System == "cmake" {
-		return cmakebuild.New(job)
+	if job.Settings.System == "make" {
+		return gnumake.New(job)
 	}
-	return nil, problem.New(problem.Usage, "unknown-system", "gpusetup cannot build a %s project", job.Settings.System)
+	return cmakebuild.New(job)
 }
 
 func definesOf(values map[string]string, origin string) []manifest.Define {

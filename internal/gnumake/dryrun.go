@@ -1,0 +1,126 @@
+package gnumake
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+)
+
+// rule is a target that has a recipe. Its paths are absolute.
+type rule struct {
+	Target string `json:"target"`
+	// Name is the target as the top Make spells it, or "" for a sub-make's.
+	Name          string   `json:"name,omitempty"`
+	Prerequisites []string `json:"prerequisites,omitempty"`
+	Recipe        string   `json:"recipe"`
+	Phony         bool     `json:"phony,omitempty"`
+}
+
+// dryRun is what Make printed under dryRunOptions.
+type dryRun struct {
+	rules []rule
+	// makefiles are all that were read, and topMakefiles the top Make's, as it spells them.
+	makefiles, topMakefiles []string
+	// complaints are Make's own errors.
+	complaints []string
+}
+
+func dryRunOptions() []string {
+	return []string{"--dry-run", "--keep-going", "--trace", "--print-directory", "--print-data-base"}
+}
+
+// dryRunReader follows Make through its sub-makes.
+type dryRunReader struct {
+	dryRun
+	dirs       []string
+	phony      map[string]bool
+	inDatabase bool
+	// open is the index of the rule whose recipe is being printed, or -1.
+	open int
+}
+
+func parseDryRun(output, dir string) dryRun {
+	var (
+		move   = regexp.MustCompile("^(?:# )?\\S+: (Entering|Leaving) directory [`'](.*)'$")
+		update = regexp.MustCompile(`^.*: (?:update target '(.*)' due to: (.*)|target '(.*)' does not exist)$`)
+	)
+	r := dryRunReader{dirs: []string{dir}, phony: map[string]bool{}, open: -1}
+	for line := range strings.Lines(output) {
+		line = strings.TrimSuffix(line, "\n")
+		switch {
+		case strings.HasPrefix(line, "# GNU Make "):
+			r.open = -1
+		case strings.HasPrefix(line, "# Make data base, printed on"):
+			r.inDatabase, r.open = true, -1
+		case strings.HasPrefix(line, "# Finished Make data base"):
+			r.inDatabase = false
+		case r.inDatabase:
+			r.readDatabase(line)
+		case strings.Contains(line, ": *** "):
+			r.complaints = append(r.complaints, line)
+		case strings.Contains(line, "ing directory ") && move.MatchString(line):
+			r.move(move.FindStringSubmatch(line))
+		case strings.Contains(line, " target '") && update.MatchString(line):
+			r.begin(update.FindStringSubmatch(line))
+		case r.open >= 0:
+			r.rules[r.open].Recipe += line + "\n"
+		}
+	}
+	for i := range r.rules {
+		r.rules[i].Phony = r.phony[r.rules[i].Target]
+	}
+	return r.dryRun
+}
+
+func (r *dryRunReader) atTop() bool { return len(r.dirs) <= 2 }
+
+func (r *dryRunReader) paths(names ...string) []string {
+	var paths []string
+	for _, name := range names {
+		paths = append(paths, fsutil.Abs(r.dirs[len(r.dirs)-1], name))
+	}
+	return paths
+}
+
+func (r *dryRunReader) move(match []string) {
+	r.open = -1
+	switch {
+	case match[1] == "Leaving":
+		r.dirs = r.dirs[:max(1, len(r.dirs)-1)]
+	case len(r.dirs) == 1:
+		r.dirs = append(r.dirs, r.dirs[0])
+	default:
+		r.dirs = append(r.dirs, match[2])
+	}
+}
+
+func (r *dryRunReader) begin(match []string) {
+	name, reason := match[1]+match[3], match[2]
+	next := rule{Target: r.paths(name)[0]}
+	if r.atTop() {
+		next.Name = name
+	}
+	// Make 4.4 may give a reason in words.
+	if !slices.Contains([]string{"target does not exist", "target is .PHONY", "unknown reasons"}, reason) {
+		next.Prerequisites = r.paths(strings.Fields(reason)...)
+	}
+	r.rules, r.open = append(r.rules, next), len(r.rules)
+}
+
+func (r *dryRunReader) readDatabase(line string) {
+	name, value, _ := strings.Cut(line, " ")
+	value = strings.TrimLeft(value, ":= ")
+	switch name {
+	case ".PHONY:":
+		for _, path := range r.paths(strings.Fields(value)...) {
+			r.phony[path] = true
+		}
+	case "MAKEFILE_LIST":
+		r.makefiles = append(r.makefiles, r.paths(strings.Fields(value)...)...)
+		if r.atTop() {
+			r.topMakefiles = strings.Fields(value)
+		}
+	}
+}

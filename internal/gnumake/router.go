@@ -1,0 +1,72 @@
+package gnumake
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/shell"
+)
+
+// words cuts a recipe at all that can stand around a program's name.
+func words(recipe string) []string {
+	return strings.FieldsFunc(recipe, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()\"'`", r) })
+}
+
+// routes maps each path by which a recipe names a compiler, and so goes round PATH, to the name of its shim.
+func (s *System) routes(rules []rule) map[string]string {
+	known, byName := map[string]string{}, map[string]bool{}
+	for _, sh := range s.shims() {
+		known[sh.program] = sh.names[0]
+		// Another g++ may be meant, but another GPU compiler would not be the one that was probed.
+		for _, name := range sh.names {
+			byName[name] = len(sh.archs) > 0
+		}
+	}
+	routes := map[string]string{}
+	for _, r := range rules {
+		for _, word := range words(r.Recipe) {
+			switch dir, name := filepath.Split(word); {
+			case known[word] != "":
+				routes[word] = known[word]
+			case byName[name] && filepath.IsAbs(dir) && filepath.Clean(dir) != s.shimDir():
+				routes[word] = name
+			}
+		}
+	}
+	return routes
+}
+
+// routerScript stands in for the Makefile's shell. The dot keeps a line's last line break from being dropped.
+const routerScript = `#!/bin/sh
+for word do
+  shift
+  word=$(printf '%%s .' "$word" | sed -E %s)
+  set -- "$@" "${word%% .}"
+done
+exec %s "$@"
+`
+
+func (s *System) writeRouter(o outline) error {
+	if len(o.Routes) == 0 {
+		return nil
+	}
+	const edge = "[[:space:];&|()\"'`]"
+	var script []string
+	for _, path := range slices.Sorted(maps.Keys(o.Routes)) {
+		literal := strings.ReplaceAll(regexp.QuoteMeta(path), "#", `\#`)
+		script = append(script, "-e", fmt.Sprintf(`s#(^|%s)%s(%s)#\1%s\2#g`, edge, literal, edge, filepath.Join(s.shimDir(), o.Routes[path])))
+	}
+	return writeScript(filepath.Join(s.job.WorkDir, "tools", "shell"), fmt.Sprintf(routerScript, shell.POSIX.Line(script), shell.POSIX.Line(shell.Split(o.Shell))))
+}
+
+// routing is what Make needs to send such recipes through the shims.
+func (s *System) routing(o outline) []string {
+	if len(o.Routes) == 0 {
+		return nil
+	}
+	return []string{"SHELL=" + filepath.Join(s.tools, "shell")}
+}
