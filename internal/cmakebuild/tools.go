@@ -25,7 +25,7 @@ func (s *System) chooseTools() error {
 	}
 	switch {
 	case len(software.CMakes) == 0:
-		return problem.New(problem.Toolchain, "cmake-missing", "CMake is not installed").WithFix("%s", s.job.Advisor.Fix("cmake"))
+		return problem.New(problem.Toolchain, "build-tool-missing", "CMake is not installed").WithFix("%s", s.job.Advisor.Fix("cmake"))
 	case s.cmake.Path == "":
 		failure := problem.New(problem.Toolchain, "cmake-too-old", "no installed CMake suits this build").
 			WithNote("found", "%s", strings.Join(tooOld, ", ")).WithNote("needs", "%s or later for this toolchain", chain.MinimumCMake)

@@ -19,7 +19,7 @@ const origin = "$ORIGIN"
 func (s *stager) relocate(original, staged string) (libraries []string, err error) {
 	file, err := elf.Open(staged)
 	if err != nil {
-		return nil, nil //nolint:nilerr // data files and Windows binaries need no relocation
+		return s.gatherDLLs(original, staged)
 	}
 	defer file.Close()
 
