@@ -1,0 +1,19 @@
+# Other machines for the toolchain search: Debian 13, and a GCC that is newer than every GPU compiler.
+debian debootstrap
+conda gcc-16 gxx_impl_linux-64=16
+afterwards install_debian_13
+
+# Shells that read what gpusetup writes.
+debian fish
+conda pwsh powershell
+
+install_debian_13() {
+  root=$toolchains/debian-13
+  [ ! -e "$root/.installed" ] || return 0
+  echo "installing: Debian 13" >&2
+  as_root rm -rf --one-file-system "$root"
+  as_root debootstrap --variant=minbase trixie "$root" >/dev/null
+  as_root chroot "$root" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends g++ cmake ninja-build hipcc libamdhip64-dev >/dev/null
+  as_root touch "$root/.installed"
+}
