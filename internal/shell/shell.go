@@ -52,7 +52,7 @@ func (d Dialect) Quote(text string) string {
 	case d == PowerShell:
 		// Always quoted, since it splits a bare -DX=1.5 at the dot. It takes curly quotes for straight ones.
 		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
-	case Plain(text):
+	case Plain(text) && text[0] != '=': // zsh looks =name up on PATH
 		return text
 	case d == Fish:
 		return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(text) + "'"
@@ -71,8 +71,11 @@ func (d Dialect) Line(argv []string) string {
 	switch {
 	case d == PowerShell:
 		words[0] = "& " + words[0]
-	case d == Cmd && !Plain(argv[0]):
-		words[0] = `"` + argv[0] + `"` // cmd finds the program by real quotes
+	case d == Cmd && (!Plain(argv[0]) || strings.ContainsAny(argv[0], "/=")):
+		// cmd finds the program by real quotes, and takes a slash for an option.
+		words[0] = `"` + strings.ReplaceAll(argv[0], "/", `\`) + `"`
+	case strings.Contains(words[0], "=") && words[0] == argv[0]:
+		words[0] = "'" + words[0] + "'" // or it would set a variable
 	}
 	return strings.Join(words, " ")
 }
@@ -83,7 +86,7 @@ func (d Dialect) ChangeDir(dir string) string {
 	case PowerShell:
 		return "Set-Location -LiteralPath " + d.Quote(dir)
 	case Cmd:
-		return "cd /d " + escapeCmd(dir)
+		return "cd /d " + escapeCmd(strings.ReplaceAll(dir, "/", `\`))
 	}
 	return "cd " + d.Quote(dir)
 }
@@ -157,6 +160,8 @@ func escapeCmd(text string) string {
 	for _, r := range text {
 		if strings.ContainsRune(`^&|<>()%!"`, r) {
 			escaped.WriteByte('^')
+		} else if r == '\n' {
+			escaped.WriteString("^\n") // the caret joins the lines, and escapes the line break after it
 		}
 		escaped.WriteRune(r)
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -18,7 +19,7 @@ func Split(line string) []string {
 	text := []rune(line)
 	for i := 0; i < len(text); i++ {
 		switch r := text[i]; {
-		case r == '\\' && i+1 < len(text) && escapes(text[i+1], quote, windows):
+		case r == '\\' && i+1 < len(text) && escapes(text[i+1:], quote, windows):
 			i++
 			word.WriteRune(text[i])
 		case r == quote && quote != 0:
@@ -42,13 +43,15 @@ func Split(line string) []string {
 	return words
 }
 
-// escapes reports whether a backslash before next makes it literal.
-func escapes(next, quote rune, windows bool) bool {
+// escapes reports whether a backslash makes the first character of rest literal.
+func escapes(rest []rune, quote rune, windows bool) bool {
 	switch {
 	case windows:
-		return next == '"'
+		// Backslashes pair up only in a run that ends at a quote.
+		end := slices.IndexFunc(rest, func(r rune) bool { return r != '\\' })
+		return end >= 0 && rest[end] == '"'
 	case quote == '"':
-		return strings.ContainsRune("\"\\$`", next)
+		return strings.ContainsRune("\"\\$`", rest[0])
 	}
 	return quote == 0
 }
