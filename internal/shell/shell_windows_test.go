@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,8 +13,18 @@ import (
 
 func TestCmd(t *testing.T) {
 	checkRoundTrip(t, Cmd, append(awkwardWords(`ab '"\$!^&|<>()*?;,=@-`), "%PATH%", "100%"), func(script string) *exec.Cmd {
+		// As typed, and not as a batch file, whose rules differ. Wine's cmd cannot read lines from a pipe.
+		file := filepath.Join(t.TempDir(), "typed")
+		if err := os.WriteFile(file, []byte(strings.ReplaceAll(script+"exit\n", "\n", "\r\n")), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		typed, err := os.Open(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { typed.Close() })
 		cmd := exec.Command("cmd.exe", "/d", "/q")
-		cmd.Stdin = strings.NewReader(strings.ReplaceAll(script+"exit\n", "\n", "\r\n"))
+		cmd.Stdin = typed
 		return cmd
 	})
 }

@@ -72,7 +72,8 @@ func (hip) assemble(s *Search, sdk detect.SDK, host detect.Compiler, gcc detect.
 		t.searchPaths["CMAKE_PREFIX_PATH"] = []string{t.Root}
 	}
 	t.hipRoot = t.Root
-	if dir := sdk.HIPLangDir; dir != "" && !fsutil.Exists(filepath.Join(sdk.Root, "lib", "cmake", "hip-lang")) {
+	usual := filepath.Join(sdk.Root, "lib", "cmake", "hip-lang")
+	if dir := sdk.HIPLangDir; dir != "" && filepath.Clean(dir) != usual && !fsutil.Exists(usual) {
 		// CMake before 3.28 looks for hip-lang under <root>/lib/cmake alone.
 		config := fmt.Sprintf("include([==[%s/hip-lang-config.cmake]==])\n", plain(dir))
 		t.hipRoot = s.Support.File("lib/cmake/hip-lang/hip-lang-config.cmake", config)
