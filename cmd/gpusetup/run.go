@@ -1,10 +1,13 @@
 package main
 
 import (
+	"time"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gpusetup/gpusetup/pkg/engine"
 	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
 )
 
 // exitCannotStart is apart from the codes that engines use, as it is for env and docker run.
@@ -46,6 +49,7 @@ func (c *console) ensure(ctx *cli.Context, o engine.Options) (*engine.Engine, er
 	ready, err := engine.Ensure(ctx.Context, o)
 	if c.printer.Close(); err == nil && ready.RebuildError != nil {
 		c.printer.Problem(problem.From(ready.RebuildError, problem.Build))
+		o.Progress.Say(progress.Warning, "starting the last good engine, built %s, because the rebuild failed", ready.Record.Built.Local().Format(time.DateTime))
 	}
 	return ready, err
 }

@@ -105,7 +105,6 @@ func (s *session) lastGood(ctx context.Context, v *view, cause error) (*Engine, 
 		}
 		if engine, err := s.engineOf(build, gpus); err == nil {
 			engine.RebuildError = cause
-			s.Progress.Say(progress.Warning, "starting the last good engine, built %s, because the rebuild failed", build.Built.Local().Format("2006-01-02 15:04"))
 			return engine, nil
 		}
 	}

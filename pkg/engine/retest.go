@@ -67,12 +67,14 @@ func (s *session) retest(ctx context.Context, v *view) (Result, error) {
 		return resultOf(Failed, v.build), ctx.Err()
 	}
 	if err == nil {
-		s.Progress.Say(progress.Finished, "%s", smokeLine(tested.Record))
+		kind := progress.Note
 		if tested.Smoke == record.Passed {
+			kind = progress.Finished
 			*v.build = tested
 			v.state.Promote(v.build)
 			err = cmp.Or(v.build.Save(), s.store.Save(v.state))
 		}
+		s.Progress.Say(kind, "%s", smokeLine(tested.Record))
 		return resultOf(Fresh, &tested), err
 	}
 
