@@ -1,0 +1,62 @@
+package verify
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gpusetup/gpusetup/pkg/cmake"
+)
+
+func TestRead(t *testing.T) {
+	for command, want := range map[string]Reading{
+		"clang++ -O3 -x hip -c a.cpp":                          {Level: "-O3"},
+		"clang++ -x hip -c a.cpp":                              {Off: noFlag},
+		"clang++ -O3 -O0 -c a.hip":                             {Off: "-O0", Overridden: true},
+		"clang++ -O0 -O2 -xhip -c a.cpp":                       {Level: "-O2"},
+		"clang++ -Xarch_host -O3 -x hip -c a.cpp":              {Off: noFlag},
+		"ccache hipcc -c a.cpp":                                {Level: "-O3"},
+		"nvcc -O3 -x cu -c a.cpp":                              {Level: "-O3"},
+		"nvcc -c a.cu":                                         {Off: noFlag},
+		`C:\CUDA\nvcc.exe -Xcompiler=/O2,/Ob2 -c a.cu`:         {Level: "-O2"},
+		"nvcc -O3 -G -c a.cu":                                  {Off: "-G", Overridden: true},
+		"nvcc -O3 -G -dopt on -c a.cu":                         {Level: "-O3"},
+		"nvcc -O3 -Xptxas -O0 -c a.cu":                         {Off: "-Xptxas -O0", Overridden: true},
+		"nvcc -Xptxas -O3 -c a.cu":                             {Off: noFlag},
+		"nvcc --optimize 2 --ptxas-options=-v,-O3 -x=cu a.cpp": {Level: "-O2"},
+	} {
+		if got, isGPU := Read(strings.Fields(command)); got != want || !isGPU {
+			t.Errorf("%s: got %+v (GPU: %t), want %+v", command, got, isGPU, want)
+		}
+	}
+	for _, command := range []string{"g++ -c a.cpp", "nvcc -c a.cpp", "hipcc -x c++ -c a.cpp"} {
+		if _, isGPU := Read(strings.Fields(command)); isGPU {
+			t.Errorf("%s makes no device code", command)
+		}
+	}
+}
+
+func TestOptimisation(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		flags    []string
+		allowed  []string
+		warnings int
+		fails    bool
+	}{
+		{"all optimised", []string{"-O3", "-O2"}, nil, 0, false},
+		{"one turned off", []string{"-O3", "-O3 -O0"}, nil, 1, false},
+		{"one turned off and allowed", []string{"-O3", "-O3 -O0"}, []string{"b.hip"}, 0, false},
+		{"one with no level", []string{"-O3", ""}, nil, 0, true},
+		{"all turned off", []string{"-O3 -O0", "-O3 -O0"}, nil, 2, true},
+		{"all allowed", []string{"", ""}, []string{"src/**"}, 0, false},
+	} {
+		var commands []cmake.CompileCommand
+		for i, flags := range c.flags {
+			source := "/p/src/" + string(rune('a'+i)) + ".hip"
+			commands = append(commands, cmake.CompileCommand{Source: source, Argv: strings.Fields("clang++ " + flags + " -c " + source)})
+		}
+		if audit, err := Optimisation(commands, "/p", c.allowed); len(audit.Warnings) != c.warnings || (err != nil) != c.fails {
+			t.Errorf("%s: warnings %q, error %v", c.name, audit.Warnings, err)
+		}
+	}
+}
