@@ -7,11 +7,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpusetup/gpusetup/internal/cmdline"
 	"github.com/gpusetup/gpusetup/internal/ui"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
@@ -19,8 +20,19 @@ import (
 // version is set by the linker in a release.
 var version string
 
+const description = `Flags go before or after a command's arguments. A flag wins over its GPUSETUP_* variable.
+Results go to stdout, and progress and failures to stderr.
+Building a project runs its code; detect, status, explain and inspect run none of it.
+
+Examples:
+   gpusetup build
+   gpusetup run -- --port 8080
+   gpusetup help build`
+
 func main() {
-	os.Exit(run(os.Args))
+	cli.FlagStringer = cmdline.FlagHelp
+	c := &console{stdin: os.Stdin, stdout: os.Stdout, printer: &ui.Printer{Out: os.Stderr, Env: os.Environ()}}
+	os.Exit(c.execute(os.Args[1:]))
 }
 
 func (c *console) commands() []*cli.Command {
@@ -41,22 +53,34 @@ func (c *console) commands() []*cli.Command {
 		c.envCommand(),
 		c.rollbackCommand(),
 		c.cleanCommand(),
+		c.completionCommand(),
+		c.completeCommand(),
+		c.manCommand(),
 	}
 }
 
 func (c *console) app() *cli.App {
 	app := &cli.App{
-		Name:                      "gpusetup",
-		Usage:                     "build a GPU engine for this machine, prove it, and keep it fresh",
-		UsageText:                 "gpusetup COMMAND [FLAGS]",
-		Version:                   releaseVersion(),
+		Name:            "gpusetup",
+		Usage:           "build a GPU engine for this machine, prove it, and keep it fresh",
+		UsageText:       "gpusetup COMMAND [FLAGS]",
+		HelpName:        "gpusetup",
+		Description:     description,
+		Version:         releaseVersion(),
+		HideVersion:     true,
+		HideHelpCommand: true,
+		Flags: []cli.Flag{
+			// The library's own would take -v, which is --verbose everywhere else.
+			&cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "json", Hidden: true},
+		},
 		Commands:                  c.commands(),
 		Writer:                    c.stdout,
 		ErrWriter:                 c.printer.Out,
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              usageError,
 		ExitErrHandler:            func(*cli.Context, error) {},
-		Action:                    unknownCommand,
+		Action:                    c.withoutCommand,
 	}
 	c.finishCommands(app.Commands)
 	return app
@@ -67,19 +91,35 @@ func (c *console) finishCommands(commands []*cli.Command) {
 	for _, command := range commands {
 		command.Flags = append(command.Flags, outputFlags()...)
 		command.Before, command.OnUsageError, command.HideHelpCommand = c.setUp, usageError, true
+		command.Args = command.Name == "run"
 		c.finishCommands(command.Subcommands)
 	}
 }
 
-func run(args []string) int {
-	c := &console{stdin: os.Stdin, stdout: os.Stdout, printer: &ui.Printer{Out: os.Stderr, Env: os.Environ()}}
+func (c *console) withoutCommand(ctx *cli.Context) error {
+	switch {
+	case ctx.Args().Present():
+		return unknownCommand(ctx)
+	case ctx.Bool("version"):
+		return c.answer(&struct {
+			header
+			Version string `json:"version"`
+		}{Version: ctx.App.Version}, nil, func() { c.println("gpusetup %s", ctx.App.Version) })
+	case c.json:
+		return noCommand(ctx)
+	}
+	return cli.ShowAppHelp(ctx)
+}
+
+// execute runs one command line, and returns its exit code.
+func (c *console) execute(words []string) int {
 	app := c.app()
-	name, args := normalise(app, args)
-	c.json = slices.Contains(flagsPart(args), "--json")
+	line := cmdline.Parse(app, words)
+	c.json = line.Switch("json", os.Getenv(variableOf("json")))
 
 	ctx, stop := interruptible()
 	defer stop()
-	err := app.RunContext(ctx, args)
+	err := app.RunContext(ctx, append([]string{app.Name}, line.Normalise()...))
 	c.printer.Close()
 
 	if signalled, ok := errors.AsType[interruption](context.Cause(ctx)); ok {
@@ -93,7 +133,7 @@ func run(args []string) int {
 		return 1
 	}
 	failure := problem.From(err, problem.Usage)
-	if c.report(failure); name == "run" {
+	if c.report(failure); line.Name() == "run" {
 		return exitCannotStart
 	}
 	return int(failure.Kind)
@@ -125,7 +165,7 @@ func releaseVersion() string {
 		return version
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.Main.Version
+		return strings.TrimPrefix(info.Main.Version, "v")
 	}
 	return "unknown"
 }

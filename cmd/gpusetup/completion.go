@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpusetup/gpusetup/internal/cmdline"
+)
+
+func (c *console) completionCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "completion",
+		Usage:     "print the script that completes gpusetup's commands in a shell",
+		ArgsUsage: "bash|zsh|fish",
+		Description: `The .deb and .rpm install these scripts.
+
+Examples:
+   source <(gpusetup completion bash)
+   gpusetup completion fish > ~/.config/fish/completions/gpusetup.fish`,
+		Action: func(ctx *cli.Context) error {
+			if err := wantArgs(ctx, 1, 1); err != nil {
+				return err
+			}
+			script, ok := cmdline.Script(ctx.Args().First())
+			if !ok {
+				return badUsage(ctx, "unknown shell %q: the shells are bash, zsh and fish", ctx.Args().First())
+			}
+			return c.answer(&struct {
+				header
+				Script string `json:"script"`
+			}{Script: script}, nil, func() { fmt.Fprint(c.stdout, script) })
+		},
+	}
+}
+
+// completeCommand is what the completion scripts ask.
+func (c *console) completeCommand() *cli.Command {
+	return &cli.Command{Name: "__complete", Hidden: true, Action: func(ctx *cli.Context) error {
+		c.println("%s", strings.Join(cmdline.Complete(ctx.App, ctx.Args().Slice()), "\n"))
+		return nil
+	}}
+}
+
+// manCommand prints the man page for the packages.
+func (c *console) manCommand() *cli.Command {
+	return &cli.Command{Name: "__man", Hidden: true, Action: func(ctx *cli.Context) error {
+		date := time.Now()
+		if seconds, err := strconv.ParseInt(os.Getenv("SOURCE_DATE_EPOCH"), 10, 64); err == nil {
+			date = time.Unix(seconds, 0)
+		}
+		fmt.Fprint(c.stdout, cmdline.Manual(ctx.App, date))
+		return nil
+	}}
+}

@@ -1,0 +1,87 @@
+package cmdline
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+//go:embed shells
+var shells embed.FS
+
+// Script returns a shell's completion script. It knows no command or flag, and asks the program for [Complete]'s answer.
+func Script(shell string) (script string, ok bool) {
+	text, err := shells.ReadFile("shells/complete." + shell)
+	return string(text), err == nil
+}
+
+// What the first line of an answer tells the shell to offer.
+const (
+	offerWords   = "words"
+	offerFiles   = "files"
+	offerFolders = "folders"
+)
+
+// Complete answers for the last of words, which may be empty. After "words" come lines of a word, a tab and its meaning.
+// For --flag=value, the words are those for the value alone.
+func Complete(app *cli.App, words []string) []string {
+	if len(words) == 0 {
+		words = []string{""}
+	}
+	partial := words[len(words)-1]
+	l := Parse(app, words[:len(words)-1])
+	command := l.command()
+	if n := len(l.flags); n > 0 && l.flags[n-1].lacksValue && !l.closed {
+		return l.completeValue(l.flags[n-1], partial)
+	}
+	if strings.HasPrefix(partial, "-") && !l.closed {
+		if word, value, ok := strings.Cut(partial, "="); ok {
+			return l.completeValue(typedFlag{word: word}, value)
+		}
+		var offers []string
+		for _, flag := range append(command.VisibleFlags(), cli.HelpFlag) {
+			offers = append(offers, Dashed(flag.Names()[0])+"\t"+describe(flag).usage)
+		}
+		return matching(offers, partial)
+	}
+	var offers []string
+	for _, choice := range l.choices() {
+		if !choice.Hidden {
+			offers = append(offers, choice.Name+"\t"+choice.Usage)
+		}
+	}
+	switch usage := command.ArgsUsage; {
+	case len(offers) > 0 || usage == "":
+		return matching(offers, partial)
+	case usage == strings.ToLower(usage):
+		return matching(strings.Split(usage, "|"), partial)
+	case strings.Contains(usage, "DIR"):
+		return []string{offerFolders}
+	}
+	return []string{offerFiles}
+}
+
+func (l *Line) completeValue(typed typedFlag, partial string) []string {
+	flag := among(l.command().Flags, typed.name())
+	if flag == nil {
+		flag = anywhere(l.app, typed.name())
+	}
+	if !takesValue(flag) {
+		return []string{offerWords}
+	}
+	switch doc := describe(flag); {
+	case doc.placeholder == "DIR":
+		return []string{offerFolders}
+	case strings.Contains(doc.placeholder, "FILE"), doc.placeholder == "PATH":
+		return []string{offerFiles}
+	default:
+		return matching(doc.values(), partial)
+	}
+}
+
+func matching(offers []string, partial string) []string {
+	offers = slices.DeleteFunc(offers, func(offer string) bool { return !strings.HasPrefix(offer, partial) })
+	return append([]string{offerWords}, slices.Compact(offers)...)
+}
