@@ -37,7 +37,7 @@ func unknownFlag(ctx *cli.Context, name string) error {
 	}
 	// An engine's --port is as near to one of ours as a slip is.
 	if ctx.Command.Args {
-		failure.WithNote("note", "the engine's arguments go after --, as in: %s -- %s", ctx.Command.HelpName, cmdline.Dashed(name))
+		return failure.WithNote("note", "the engine's arguments go after --, as in: %s -- %s", ctx.Command.HelpName, cmdline.Dashed(name))
 	}
 	return failure
 }

@@ -30,7 +30,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 			if end := slices.IndexFunc(words, func(word string) bool { return strings.ContainsAny(word, "|&>#") }); end > 0 {
 				words = words[:end]
 			}
-			if code, _, stderr := invoke(t, "--help "+shell.POSIX.Command(words[1:])); code != 0 {
+			if code, _, stderr := invoke(t, "--help "+shell.Join(words[1:])); code != 0 {
 				t.Errorf("the example %q does not parse: %s", strings.TrimSpace(line), stderr)
 			}
 		}

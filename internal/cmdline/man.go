@@ -17,7 +17,7 @@ var closingSections string
 func Manual(app *cli.App, date time.Time) string {
 	var p page
 	p.macro(`.TH GPUSETUP 1 %s "gpusetup %s" "User Commands"`, date.UTC().Format(time.DateOnly), escape(app.Version))
-	p.macro(".nh\n.ad l\n.SH NAME")
+	p.macro(".nr HY 0\n.nh\n.ad l\n.SH NAME")
 	p.text(app.Name + " - " + app.Usage)
 	p.macro(".SH SYNOPSIS")
 	p.text(app.UsageText)
