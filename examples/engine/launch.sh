@@ -1,0 +1,2 @@
+#!/bin/sh
+exec gpusetup run -C "$(dirname "$0")" -- "$@"

@@ -1,0 +1,19 @@
+#!/bin/sh
+# Lints all that is not Go: Python, shell scripts and GitHub workflows. It installs the linters that are missing.
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/lib.sh
+
+conda_install linters actionlint=1.7 mypy=2.3 ruff=0.16 shellcheck=0.11
+PATH=$toolchains/linters/bin:$PATH
+
+# Every linter has its say before the first failure counts.
+status=0
+ruff check --quiet --no-cache || status=1
+ruff format --quiet --no-cache --diff --exclude '*.md' || status=1
+mypy --strict --no-error-summary --cache-dir "$toolchains/linters/mypy-cache" python/gpusetup examples/engine/launch.py || status=1
+git ls-files -z --cached --others --exclude-standard '*.sh' task .ci/run |
+  xargs -0 shellcheck --shell=sh --external-sources --source-path=SCRIPTDIR || status=1
+shellcheck --shell=bash internal/cmdline/shells/complete.bash || status=1
+actionlint || status=1
+exit $status
