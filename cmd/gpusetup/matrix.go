@@ -1,7 +1,164 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpusetup/gpusetup/internal/builder"
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/matrix"
+	"github.com/gpusetup/gpusetup/internal/project"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+	"github.com/gpusetup/gpusetup/pkg/record"
+)
 
 func (c *console) matrixCommand() *cli.Command {
-	return &cli.Command{Name: "matrix", Hidden: true, Action: func(ctx *cli.Context) error { return badUsage(ctx, "matrix is not available yet") }}
+	return &cli.Command{
+		Name:  "matrix",
+		Usage: "build, verify and test many configurations, and publish none",
+		Description: `The cells are backends × architectures × build types × SDKs × host compilers. Repeat a flag to make a list;
+it replaces that list in the manifest's "matrix". A cell for which there is no GPU is compiled and verified only.
+
+Examples:
+   gpusetup matrix --arch sm_80,sm_90 --arch gfx1030 --build-type Release --build-type Debug
+   gpusetup matrix --shard 2/4 --junit junit.xml
+   gpusetup matrix --list --json`,
+		Flags:  matrixFlags(),
+		Action: c.matrix,
+	}
+}
+
+// matrixFlags are those of build, with a list in place of each that is an axis.
+func matrixFlags() []cli.Flag {
+	own := []cli.Flag{
+		listFlag("backend", "build for each backend in `LIST` (default: those of the architectures, or else the project's)"),
+		listFlag("arch", "make one build for the architectures in `LIST` (default: the GPUs')"),
+		listFlag("build-type", "build each type in `LIST`"),
+		listFlag("sdk", "build with the CUDA or ROCm install in `[BACKEND=]DIR`"),
+		listFlag("host-compiler", "build with the C++ compiler at `[BACKEND=]PATH`"),
+		listFlag("cell", "build only the cell `NAME`"),
+		textFlag("shard", "build part `I/N` of the cells, counting from 1"),
+		switchFlag("list", "list the cells, and build nothing"),
+		textFlag("junit", "write the results as JUnit XML to `FILE`"),
+		textFlag("report", "write the results as JSON to `FILE`"),
+	}
+	return append(own, slices.DeleteFunc(buildFlags(requireSmokeFlag()), func(flag cli.Flag) bool {
+		return slices.ContainsFunc(own, func(list cli.Flag) bool { return list.Names()[0] == flag.Names()[0] })
+	})...)
+}
+
+func (c *console) matrix(ctx *cli.Context) error {
+	if err := wantArgs(ctx, 0, 0); err != nil {
+		return err
+	}
+	if ctx.Int("jobs") < 0 {
+		return badUsage(ctx, "-j takes a number of jobs, not %d", ctx.Int("jobs"))
+	}
+	p, err := project.Open(cmp.Or(ctx.String("dir"), "."), ctx.String("state-dir"), ctx.String("variant"), os.Environ())
+	if err != nil {
+		return err
+	}
+	cells, err := cellsOf(ctx, p)
+	if err != nil {
+		return err
+	}
+	if len(cells) == 0 {
+		c.printer.Event(progress.Event{Kind: progress.Warning, Text: "shard " + ctx.String("shard") + " has no cells"})
+	}
+	if !ctx.Bool("list") {
+		return c.runMatrix(ctx, p, cells)
+	}
+	doc := &struct {
+		header
+		Include []matrix.Cell `json:"include"`
+	}{Include: orEmpty(cells)}
+	return c.answer(doc, nil, func() { matrix.WriteList(c.stdout, cells) })
+}
+
+func cellsOf(ctx *cli.Context, p project.Project) ([]matrix.Cell, error) {
+	cells, err := matrix.Cells(p, manifest.Matrix{
+		Backends: listOf(ctx, "backend"), Archs: listOf(ctx, "arch"), BuildTypes: listOf(ctx, "build-type"),
+		SDKs: listOf(ctx, "sdk"), HostCompilers: listOf(ctx, "host-compiler"),
+	}, nil)
+	if err != nil {
+		return nil, err
+	}
+	if cells, err = matrix.Pick(cells, listOf(ctx, "cell")); err != nil {
+		return nil, err
+	}
+	return matrix.Shard(cells, ctx.String("shard"))
+}
+
+func (c *console) runMatrix(ctx *cli.Context, p project.Project, cells []matrix.Cell) error {
+	junitFile, reportFile := matrix.Output(ctx.String("junit")), matrix.Output(ctx.String("report"))
+	if err := cmp.Or(junitFile.Check(), reportFile.Check()); err != nil {
+		return err
+	}
+	report, err := matrix.Run(ctx.Context, cells, matrix.Options{
+		Options: builder.Options{Jobs: ctx.Int("jobs"), Cache: ctx.String("cache"), CacheStore: ctx.String("cache-store"), Progress: c.printer.Event},
+		Request: record.Request{GPUs: listOf(ctx, "gpu"), Defines: definesOf(ctx), Profile: ctx.String("profile")},
+		Project: p, Locked: ctx.Bool("locked"), RequireSmoke: ctx.Bool("require-smoke"), Ended: c.printCell,
+	})
+	if err != nil {
+		return err
+	}
+	if c.printer.Close(); !c.json {
+		report.WriteTable(c.stdout)
+	}
+	doc := matrixDocumentOf(report)
+	var text bytes.Buffer
+	(&console{stdout: &text}).printJSON(doc)
+	junit, err := report.JUnit()
+	if err = errors.Join(err, junitFile.Write(junit), reportFile.Write(text.Bytes())); err == nil {
+		err = report.Err()
+	}
+	return c.answer(doc, err, func() {})
+}
+
+func (c *console) printCell(cell matrix.Result) {
+	if cell.Failure == nil {
+		c.printer.Event(progress.Event{Kind: progress.Finished, Text: cell.Name + " · " + cell.Used.Toolchain + " · " + cell.Summary()})
+		return
+	}
+	named := *cell.Failure
+	named.Cause = cell.Name + ": " + named.Cause
+	c.printer.Problem(&named)
+}
+
+type matrixDocument struct {
+	header
+	Outcome matrix.Outcome `json:"outcome"`
+	Seconds float64        `json:"seconds"`
+	Cells   []cellDocument `json:"cells"`
+}
+
+type cellDocument struct {
+	matrix.Result
+	// ExitCode is what build would have ended with.
+	ExitCode  problem.Kind        `json:"exit_code"`
+	Diagnoses []problem.Diagnosis `json:"diagnoses"`
+	Notes     []problem.Note      `json:"notes,omitempty"`
+	Log       string              `json:"log,omitempty"`
+}
+
+func matrixDocumentOf(report matrix.Report) *matrixDocument {
+	doc := &matrixDocument{Outcome: matrix.Passed, Seconds: report.Seconds, Cells: []cellDocument{}}
+	if err := report.Err(); err != nil {
+		doc.Outcome = matrix.Failed
+		doc.describe(problem.From(err, problem.Check))
+	}
+	for _, result := range report.Cells {
+		cell := cellDocument{Result: result, Diagnoses: []problem.Diagnosis{}}
+		if failure := result.Failure; failure != nil {
+			cell.ExitCode, cell.Diagnoses, cell.Notes, cell.Log = failure.Kind, failure.Diagnoses(), failure.Notes, failure.Log
+		}
+		doc.Cells = append(doc.Cells, cell)
+	}
+	return doc
 }

@@ -1,0 +1,20 @@
+package builder
+
+import "context"
+
+// Prepare runs the manifest's prepare steps alone, after Choose, for a build that is then made in a copy of the sources.
+func (b *Builder) Prepare(ctx context.Context) error {
+	if err := b.beginWatch(ctx); err != nil {
+		return err
+	}
+	return b.prepare(ctx)
+}
+
+// Steps is how many steps Make ran.
+func (b *Builder) Steps() int { return b.steps }
+
+// Written lists the files outside the build folder that the builds in a slot seem to write.
+func Written(slotDir string) []string {
+	n, _ := slot{slotDir}.notes()
+	return n.Written
+}

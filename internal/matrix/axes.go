@@ -1,0 +1,191 @@
+package matrix
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/internal/project"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+)
+
+// mostCells is GitHub's limit for a matrix too.
+const mostCells = 256
+
+// axes are the lists to combine, checked and free of repeats.
+type axes struct {
+	backends            []gpu.Backend
+	archs               [][]gpu.Arch
+	buildTypes          []string
+	sdks, hostCompilers []tool
+}
+
+// Cells lists a project's matrix. Each list in flags replaces the manifest's. It looks for no GPU and runs no compiler.
+func Cells(p project.Project, flags manifest.Matrix, defines []string) ([]Cell, error) {
+	engine, err := plan.LoadEngine(p, defines)
+	if err != nil {
+		return nil, err
+	}
+	here, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	listed, err := readAxes(engine.Manifest.Matrix(), p.Dir)
+	if err != nil {
+		return nil, err
+	}
+	asked, err := readAxes(flags, here)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := merge(listed, asked, engine.Backends())
+	if err != nil {
+		return nil, err
+	}
+	return merged.combine()
+}
+
+// readAxes takes relative paths to start at dir.
+func readAxes(lists manifest.Matrix, dir string) (axes, error) {
+	a := axes{sdks: readTools(lists.SDKs, dir, false), hostCompilers: readTools(lists.HostCompilers, dir, true)}
+	for _, word := range words(lists.Backends) {
+		backend, err := gpu.ParseBackend(word)
+		if err != nil {
+			return a, problem.New(problem.Usage, "bad-matrix", "%v", err).WithFix("write it as in --backend cuda --backend cpu")
+		}
+		a.backends = appendNew(a.backends, backend)
+	}
+	for _, word := range words(lists.BuildTypes) {
+		buildType, err := project.BuildType(word)
+		if err != nil {
+			return a, err
+		}
+		a.buildTypes = appendNew(a.buildTypes, buildType)
+	}
+	seen := map[string]bool{"": true}
+	for _, list := range lists.Archs {
+		archs, err := gpu.ParseArchs(list)
+		if err != nil {
+			return a, problem.New(problem.Usage, "bad-matrix", "%v", err).WithFix("give one --arch for each build, as in --arch sm_80,sm_90 --arch gfx1030")
+		}
+		if key := gpu.Join(slices.Sorted(slices.Values(archs))); !seen[key] {
+			a.archs, seen[key] = append(a.archs, archs), true
+		}
+	}
+	return a, nil
+}
+
+// merge lays the flags over the manifest. has are the project's backends.
+// A flag may narrow the manifest's lists, but nothing that is written beside a list of backends may fall outside it unseen.
+func merge(listed, asked axes, has []gpu.Backend) (axes, error) {
+	listed.backends = firstOf(listed.backends, listed.impliedBackends(), has)
+	asked.backends = firstOf(asked.backends, asked.impliedBackends(), listed.backends)
+	if len(asked.backends) == 0 {
+		return asked, problem.New(problem.Usage, "bad-matrix", "the matrix has no backend").WithFix("pass --backend or --arch")
+	}
+	if err := listed.settle("the manifest's `matrix`", len(asked.sdks) == 0); err != nil {
+		return asked, err
+	}
+	if err := asked.settle("the command line", true); err != nil {
+		return asked, err
+	}
+	return axes{
+		asked.backends, firstOf(asked.archs, listed.archs), firstOf(asked.buildTypes, listed.buildTypes),
+		firstOf(asked.sdks, listed.sdks), firstOf(asked.hostCompilers, listed.hostCompilers),
+	}, nil
+}
+
+func (a axes) impliedBackends() []gpu.Backend {
+	var backends []gpu.Backend
+	for _, archs := range a.archs {
+		backends = appendNew(backends, archs[0].Backend())
+	}
+	return backends
+}
+
+// settle gives each SDK its backend, if they are to be used, and refuses an item that would be in no cell.
+func (a *axes) settle(origin string, useSDKs bool) error {
+	unused := func(item string, backend gpu.Backend) error {
+		return problem.New(problem.Usage, "bad-matrix", "%s names %s, but the matrix has no %s backend to use it", origin, item, backend).
+			WithFix("add %s to the backends, or leave out %s", backend, item)
+	}
+	for _, archs := range a.archs {
+		if backend := archs[0].Backend(); !slices.Contains(a.backends, backend) {
+			return unused(gpu.Join(archs), backend)
+		}
+	}
+	if !useSDKs {
+		a.sdks = nil
+	}
+	for i := range a.sdks {
+		if err := a.sdks[i].findBackend(a.backends); err != nil {
+			return err
+		}
+	}
+	for _, t := range slices.Concat(a.sdks, a.hostCompilers) {
+		if t.backend != "" && !slices.Contains(a.backends, t.backend) {
+			return unused(t.written, t.backend)
+		}
+	}
+	return nil
+}
+
+func (a axes) combine() ([]Cell, error) {
+	var cells []Cell
+	var written []string
+	for _, backend := range a.backends {
+		for _, arch := range a.archsFor(backend) {
+			for _, buildType := range firstOf(a.buildTypes, []string{""}) {
+				for _, sdk := range toolsFor(a.sdks, backend) {
+					for _, host := range toolsFor(a.hostCompilers, backend) {
+						if len(cells) == mostCells {
+							return nil, problem.New(problem.Usage, "bad-matrix", "the matrix has more than %d cells", mostCells).
+								WithFix("shorten its lists, or put several architectures in one build, as in --arch sm_80,sm_90")
+						}
+						cell := Cell{Backend: backend, Arch: arch, BuildType: buildType, SDK: sdk.path, HostCompiler: host.path}
+						cell.Name = plainName(nameOf(cell, baseName(sdk.written), baseName(host.written)))
+						cells, written = append(cells, cell), append(written, fmt.Sprintf("%q", []string{arch, buildType, sdk.written, host.written}))
+					}
+				}
+			}
+		}
+	}
+	tellApart(cells, written)
+	return cells, nil
+}
+
+// archsFor gives one empty list, for the machine's own GPUs, to a backend that has no other.
+func (a axes) archsFor(backend gpu.Backend) []string {
+	var lists []string
+	for _, archs := range a.archs {
+		if archs[0].Backend() == backend {
+			lists = append(lists, strings.ReplaceAll(gpu.Join(archs), " ", ""))
+		}
+	}
+	return firstOf(lists, []string{""})
+}
+
+func words(lists []string) []string {
+	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return strings.ContainsRune(",; \t", r) })
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// firstOf returns the first list that is not empty.
+func firstOf[T any](lists ...[]T) []T {
+	for _, list := range lists {
+		if len(list) > 0 {
+			return list
+		}
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+// Package mirror keeps a private copy of a source tree up to date, for a build that writes among its sources.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/store"
+)
+
+// Mirror is one copy. What a build adds to it or changes in it stays from one Update to the next.
+type Mirror struct {
+	// tree stands for the folder base, which lies above all the roots.
+	tree, base string
+	roots      []string
+	skip       string
+	ledgerFile string
+	neighbours []string
+}
+
+// ledger holds, by the original's path, how each file and its copy looked when they were last the same.
+type ledger struct {
+	Version int             `json:"version"`
+	Base    string          `json:"base"`
+	Files   map[string]pair `json:"files"`
+}
+
+type pair struct {
+	Original stamp `json:"original"`
+	Copy     stamp `json:"copy"`
+}
+
+// stamp is zero for a missing file.
+type stamp struct {
+	Size, Modified, Changed int64
+}
+
+func stampOf(path string) stamp {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano(), fsutil.ChangeTime(info).UnixNano()}
+}
+
+// New describes a copy, kept in dir, of the folders in roots less the folder skip. It writes nothing.
+func New(dir string, roots []string, skip string) *Mirror {
+	m := &Mirror{tree: filepath.Join(dir, "tree"), ledgerFile: filepath.Join(dir, "ledger.json"), skip: skip}
+	for _, root := range slices.Sorted(slices.Values(roots)) {
+		if !fsutil.Inside(root, m.roots...) {
+			m.roots = append(m.roots, root)
+		}
+	}
+	m.base = baseOf(m.roots)
+	return m
+}
+
+// Path is where an original's copy lies.
+func (m *Mirror) Path(original string) string {
+	if rel, ok := fsutil.Below(m.base, original); ok {
+		return filepath.Join(m.tree, rel)
+	}
+	return original
+}
+
+// Original undoes Path wherever its results stand in text.
+func (m *Mirror) Original(text string) string {
+	const separator = string(filepath.Separator)
+	return strings.ReplaceAll(text, m.tree+separator, strings.TrimSuffix(m.base, separator)+separator)
+}
+
+// errConflict is a file that both the user and the build have changed, so that neither version can be trusted.
+var errConflict = errors.New("conflict")
+
+// Update copies what has changed. If it must begin again from nothing, it first calls restarting,
+// which discards whatever was built from the old copy.
+func (m *Mirror) Update(ctx context.Context, restarting func() error) error {
+	originals, err := m.list(ctx)
+	if err != nil {
+		return err
+	}
+	var book ledger
+	if err := store.Read(m.ledgerFile, &book); err != nil {
+		return err
+	}
+	// With no ledger, an update that is cut short leads to a restart.
+	os.Remove(m.ledgerFile)
+	err = errConflict
+	if book.Base == m.base && book.Files != nil {
+		err = m.apply(ctx, originals, book.Files, false)
+	}
+	if errors.Is(err, errConflict) {
+		book = ledger{store.Version, m.base, map[string]pair{}}
+		if err = errors.Join(restarting(), os.RemoveAll(m.tree)); err == nil {
+			err = m.apply(ctx, originals, book.Files, true)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	m.linkNeighbours()
+	return store.Write(m.ledgerFile, book)
+}
+
+func (m *Mirror) apply(ctx context.Context, originals listing, files map[string]pair, first bool) error {
+	for path, known := range files {
+		if _, exists := originals.files[path]; exists {
+			continue
+		}
+		if now := stampOf(m.Path(path)); now != known.Copy && now != (stamp{}) {
+			return errConflict
+		}
+		os.Remove(m.Path(path))
+		delete(files, path)
+		// A folder that is gone must not linger: builds ask whether one exists.
+		for dir := filepath.Dir(path); !fsutil.Exists(dir); dir = filepath.Dir(dir) {
+			os.Remove(m.Path(dir))
+		}
+	}
+	for _, dir := range originals.dirs {
+		if info, err := os.Lstat(m.Path(dir)); err == nil && !info.IsDir() {
+			return errConflict
+		}
+		if err := os.MkdirAll(m.Path(dir), 0o777); err != nil {
+			return err
+		}
+	}
+	for path, file := range originals.files {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		known, target := files[path], m.Path(path)
+		original, copied := stampOf(path), stampOf(target)
+		switch {
+		case original == known.Original && copied != stamp{}:
+			continue
+		case copied != known.Copy && copied != stamp{}:
+			return errConflict
+		}
+		if err := file.copyTo(target, first); err != nil {
+			return err
+		}
+		files[path] = pair{original, stampOf(target)}
+	}
+	return nil
+}
+
+// original is a file to copy, or to stand for by a link.
+type original struct {
+	path string
+	info fs.FileInfo
+	// link is what the copy points to, or "" for a real copy.
+	link string
+}
+
+// copyTo keeps the time of a first copy, since Make compares those of files that come with the project.
+// A later one is as new as it is, whatever the original claims.
+func (o original) copyTo(target string, keepTime bool) error {
+	if info, err := os.Lstat(target); err == nil {
+		if o.link == "" && info.Mode() == o.info.Mode()|0o200 && fsutil.SameContent(o.path, target) {
+			return nil
+		}
+		if err := os.Remove(target); err != nil {
+			return err
+		}
+	}
+	if o.link != "" {
+		// Where links need a privilege, a file is copied after all, and a folder left out.
+		if info, err := os.Stat(o.path); os.Symlink(o.link, target) == nil || err != nil || info.IsDir() {
+			return nil
+		}
+	}
+	err := fsutil.Copy(o.path, target)
+	if err == nil && keepTime {
+		return os.Chtimes(target, time.Time{}, o.info.ModTime())
+	}
+	// What cannot be read here, the build could not have read either.
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
