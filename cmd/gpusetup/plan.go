@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpusetup/gpusetup/internal/preset"
 	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/internal/ui"
 	"github.com/gpusetup/gpusetup/pkg/engine"
 )
 
@@ -14,10 +17,12 @@ func (c *console) planCommand() *cli.Command {
 		Name:  "plan",
 		Usage: "show the toolchain, the exact commands and the origin of every setting",
 		Description: `It builds nothing. Its output is a script that can be pasted into a shell.
+With --preset it writes the plan to CMakeUserPresets.json, for an editor or for plain cmake.
 
-Example:
-   gpusetup plan --arch sm_90`,
-		Flags:  buildFlags(shellFlag()),
+Examples:
+   gpusetup plan --arch sm_90
+   gpusetup plan --preset --build-type Debug`,
+		Flags:  buildFlags(shellFlag(), switchFlag("preset", "write the plan as a CMake user preset")),
 		Action: c.plan,
 	}
 }
@@ -31,6 +36,9 @@ func (c *console) plan(ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if ctx.Bool("preset") {
+		o.CacheStore = "" // its URL may hold a password, which must not go into a file in the project
+	}
 	plan, err := engine.MakePlan(ctx.Context, o)
 	if err != nil {
 		return err
@@ -38,8 +46,16 @@ func (c *console) plan(ctx *cli.Context) error {
 	doc := &struct {
 		header
 		engine.Plan
+		Preset *preset.Written `json:"preset,omitempty"`
 	}{Plan: plan}
-	return c.answer(doc, nil, func() { c.printPlan(plan, dialect) })
+	if !ctx.Bool("preset") {
+		return c.answer(doc, nil, func() { c.printPlan(plan, dialect) })
+	}
+	doc.Preset, err = preset.Write(plan, o.Variant, os.Environ(), c.printer.Event)
+	return c.answer(doc, err, func() {
+		c.println("%s", dialect.Comment("wrote the preset "+doc.Preset.Name+" to "+ui.Path(doc.Preset.File)))
+		c.printCommands(doc.Preset.Commands, dialect)
+	})
 }
 
 func (c *console) printPlan(plan engine.Plan, dialect shell.Dialect) {
@@ -60,8 +76,14 @@ func (c *console) printPlan(plan engine.Plan, dialect shell.Dialect) {
 	for _, line := range dialect.Exports(plan.SetEnv, plan.UnsetEnv) {
 		c.println("%s", line)
 	}
-	for _, command := range plan.Commands {
-		if command.Dir != "" {
+	c.printCommands(plan.Commands, dialect)
+}
+
+func (c *console) printCommands(commands []engine.Command, dialect shell.Dialect) {
+	dir := ""
+	for _, command := range commands {
+		if command.Dir != "" && command.Dir != dir {
+			dir = command.Dir
 			c.println("%s", dialect.ChangeDir(command.Dir))
 		}
 		c.println("%s", dialect.Line(command.Argv))
