@@ -10,6 +10,9 @@ func (b *Builder) Prepare(ctx context.Context) error {
 	return b.prepare(ctx)
 }
 
+// Wrote tells Settle that it was the build, and no person, that changed these files.
+func (b *Builder) Wrote(files []string) { b.notes.Written = append(b.notes.Written, files...) }
+
 // Steps is how many steps Make ran.
 func (b *Builder) Steps() int { return b.steps }
 

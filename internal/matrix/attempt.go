@@ -66,6 +66,9 @@ func (a *attempt) flow(ctx context.Context) error {
 	if err == nil {
 		id = staged.ID
 	}
+	if a.mirror != nil {
+		b.Wrote(a.mirror.Overwritten())
+	}
 	_, settleErr := b.Settle(ctx, id)
 	return cmp.Or(err, settleErr)
 }

@@ -22,6 +22,8 @@ type Mirror struct {
 	roots      []string
 	skip       string
 	ledgerFile string
+	// files and neighbours are those of the last Update.
+	files      map[string]pair
 	neighbours []string
 }
 
@@ -105,8 +107,20 @@ func (m *Mirror) Update(ctx context.Context, restarting func() error) error {
 	if err != nil {
 		return err
 	}
+	m.files = book.Files
 	m.linkNeighbours()
 	return store.Write(m.ledgerFile, book)
+}
+
+// Overwritten lists the copies that a build has changed.
+func (m *Mirror) Overwritten() []string {
+	var copies []string
+	for path, known := range m.files {
+		if stampOf(m.Path(path)) != known.Copy {
+			copies = append(copies, m.Path(path))
+		}
+	}
+	return copies
 }
 
 func (m *Mirror) apply(ctx context.Context, originals listing, files map[string]pair, first bool) error {
