@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpusetup/gpusetup/internal/setup"
 	"github.com/gpusetup/gpusetup/internal/ui"
 	"github.com/gpusetup/gpusetup/pkg/engine"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -19,13 +20,17 @@ func (c *console) buildCommand() *cli.Command {
 
 Examples:
    gpusetup build
+   gpusetup build --install
    gpusetup build -C path/to/engine --arch gfx1030,gfx90a -D BUILD_TESTING=OFF`,
-		Flags: buildFlags(requireSmokeFlag(), switchFlag("timings", "show the slowest steps and the use of the cores, and write a trace")),
+		Flags: buildFlags(requireSmokeFlag(), switchFlag("timings", "show the slowest steps and the use of the cores, and write a trace"),
+			switchFlag("install", "install a missing SDK, compiler or tool, after asking; never a driver"),
+			switchFlag("yes", "with --install, do not ask", "y"),
+			switchFlag("no-root", "with --install, use only conda-forge, into your cache folder")),
 		Action: func(ctx *cli.Context) error {
 			result := engine.Result{Outcome: engine.Failed}
 			o, err := c.options(ctx)
 			if err == nil {
-				result, err = engine.Build(ctx.Context, o)
+				result, err = c.build(ctx, o)
 			}
 			return c.answer(buildDocumentOf(result), err, func() {
 				where := ui.Path(cmp.Or(result.Record.Engine, result.Record.Dir))
@@ -37,6 +42,13 @@ Examples:
 			})
 		},
 	}
+}
+
+func (c *console) build(ctx *cli.Context, o engine.Options) (engine.Result, error) {
+	if !ctx.Bool("install") {
+		return engine.Build(ctx.Context, o)
+	}
+	return setup.Build(ctx.Context, o, setup.Options{Yes: ctx.Bool("yes"), NoRoot: ctx.Bool("no-root"), Answers: c.stdin, Out: c.printer.Out})
 }
 
 type buildDocument struct {

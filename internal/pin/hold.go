@@ -8,22 +8,11 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/machine"
-	"github.com/gpusetup/gpusetup/internal/version"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/profiles"
 )
-
-// Unmet is the failure of a machine that lacks a part of its pinned toolchain.
-type Unmet struct {
-	Problem *problem.Error
-	// Needs are the logical packages nearest to what is missing. Their versions may still differ.
-	Needs []string
-}
-
-func (u *Unmet) Error() string { return u.Problem.Error() }
-func (u *Unmet) Unwrap() error { return u.Problem }
 
 // holding is a machine's facts while they are narrowed to an entry.
 type holding struct {
@@ -33,7 +22,9 @@ type holding struct {
 	warnings []string
 	// unmet holds a pinned line and its found lines for each part that is missing.
 	unmet []problem.Note
+	// needs has a "" for a part that no package would bring.
 	needs []string
+	exact map[string]string
 }
 
 // Hold narrows a machine's facts until the entry's toolchain is the only candidate. o is what the survey was given:
@@ -44,7 +35,7 @@ func (e Entry) Hold(ctx context.Context, unpinned machine.Machine, o machine.Opt
 	} else if o.SDK != "" && !slices.ContainsFunc(unpinned.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == e.Backend }) {
 		return unpinned, nil, nil // it is the other vendor's, which the search will say
 	}
-	h := &holding{Entry: e}
+	h := &holding{Entry: e, exact: map[string]string{}}
 	current := unpinned.Profile.For(string(e.Backend))
 	h.compareProfiles(unpinned, o)
 
@@ -83,7 +74,10 @@ func (e Entry) Hold(ctx context.Context, unpinned machine.Machine, o machine.Opt
 	}
 	failure := problem.New(problem.Toolchain, "pin-unmet", "this machine lacks the toolchain that gpusetup.lock pins for %s", e.Key)
 	failure.Notes = h.unmet
-	return h.facts, nil, &Unmet{failure, h.needs}
+	if slices.Contains(h.needs, "") {
+		h.needs = nil
+	}
+	return h.facts, nil, &Unmet{failure, h.needs, h.exact}
 }
 
 // compareProfiles tells of a profile that the user asked for or edited, and that says other things than the pinned one.
@@ -100,17 +94,6 @@ func (h *holding) compareProfiles(unpinned machine.Machine, o machine.Options) {
 
 func (h *holding) outranked(asked, pinned string) {
 	h.warnings = append(h.warnings, fmt.Sprintf("%s was asked for, and outranks the pinned %s", asked, pinned))
-}
-
-func (h *holding) lacks(pinned string, found []string, need string) {
-	h.unmet = append(h.unmet, problem.Note{Label: "pinned", Text: pinned})
-	if len(found) == 0 {
-		found = []string{"none"}
-	}
-	for _, text := range found {
-		h.unmet = append(h.unmet, problem.Note{Label: "found", Text: text})
-	}
-	h.needs = append(h.needs, need)
 }
 
 func (h *holding) holdSDK(named bool) {
@@ -133,7 +116,7 @@ func (h *holding) holdSDK(named bool) {
 		}
 		h.facts.Software.SDKs = same
 	case !named:
-		h.lacks(pinned+" in "+h.SDK.Root, describe(sdks, func(sdk detect.SDK) string { return name(sdk) + " in " + sdk.Root }), string(h.Backend))
+		h.lacks(pinned+" in "+h.SDK.Root, describe(sdks, func(sdk detect.SDK) string { return name(sdk) + " in " + sdk.Root }), h.sdkNeed(sdks))
 	case len(sdks) > 0:
 		h.outranked(name(sdks[0]), pinned)
 	}
@@ -163,8 +146,7 @@ func (h *holding) holdHost(named bool) bool {
 		h.outranked(name(compilers[0]), pinned)
 		return false
 	}
-	need := fmt.Sprintf("%s-%d", map[string]string{"gcc": "g++", "clang": "clang++", "msvc": "msvc"}[h.Host.Family], version.Major(h.Host.Version))
-	h.lacks(pinned+" at "+h.Host.Path, describe(compilers, func(c detect.Compiler) string { return name(c) + " at " + c.Path }), need)
+	h.lacks(pinned+" at "+h.Host.Path, describe(compilers, func(c detect.Compiler) string { return name(c) + " at " + c.Path }), h.hostNeed(compilers))
 	return true
 }
 
@@ -186,26 +168,6 @@ func (h *holding) holdGCCInstall(askedDir string) {
 		h.settings.GCCInstallDir = prefer(same, func(gcc detect.GCCInstall) bool { return gcc.Dir == pinned.Dir })[0].Dir
 	default:
 		found := describe(installs, func(gcc detect.GCCInstall) string { return GCCInstall{Version: gcc.Version}.name() + " in " + gcc.Dir })
-		h.lacks(pinned.name()+" in "+pinned.Dir, found, fmt.Sprintf("libstdc++-%d", version.Major(pinned.Version)))
+		h.lacks(pinned.name()+" in "+pinned.Dir, found, h.gccInstallNeed(installs))
 	}
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-// prefer keeps the items that pass, or all of them if none does.
-func prefer[T any](items []T, passes func(T) bool) []T {
-	if kept := filter(items, passes); len(kept) > 0 {
-		return kept
-	}
-	return items
-}
-
-func describe[T any](items []T, text func(T) string) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = text(item)
-	}
-	return texts
 }

@@ -4,14 +4,69 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/install"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
+	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/profiles"
 )
 
-// Explain adds to a failure to choose the tools what the search could not know: that a pin left it no other choice.
+const (
+	installCommand = "gpusetup build --install"
+	offer          = " (or: " + installCommand + ")"
+	// toInstall is how a diagnosis leads up to the command that an Advisor gives it.
+	toInstall = "; to install: "
+)
+
+// Explain adds to a failure to choose the tools what the search could not know:
+// that gpusetup can install what is missing, and that a pin left no other choice.
 func (p *Planner) Explain(err error) error {
+	failure, ok := errors.AsType[*problem.Error](err)
+	if !ok {
+		return err
+	}
+	if site, needs := p.Shortage(err); !strings.Contains(failure.Fix, installCommand) && site.Steps(needs) != nil {
+		failure.Fix += offer
+	}
 	if lost, ok := errors.AsType[*toolchain.Failure](err); ok && p.Pin != nil {
-		lost.Problem = lost.Problem.WithNote("pinned", "%s, in gpusetup.lock", p.Pin.Toolchain())
-		lost.Problem.Fix = strings.TrimPrefix(lost.Problem.Fix+"; to choose afresh: "+p.pinCommand(), "; ")
+		lost.Problem = failure.WithNote("pinned", "%s, in gpusetup.lock", p.Pin.Toolchain())
+		failure.Fix = strings.TrimPrefix(failure.Fix+"; to choose afresh: "+p.pinCommand(), "; ")
 	}
 	return err
 }
+
+// WithoutOffer takes the mention of --install out of a fix, for a user who has just tried that.
+func WithoutOffer(fix string) string {
+	return strings.NewReplacer(offer, "", toInstall+installCommand, "").Replace(fix)
+}
+
+// Advisor words installations for this machine's distro.
+func (p *Planner) Advisor() Advisor { return Advisor{Profile: p.Machine.Profile, planner: p} }
+
+// Advisor words the installation of logical packages by a profile.
+type Advisor struct {
+	Profile profiles.Profile
+	// planner is nil where there is no build to install for.
+	planner *Planner
+}
+
+// Install is the command that installs needs, or "" if there is none.
+func (a Advisor) Install(needs ...string) string {
+	packaged := a.Profile.InstallCommand(needs...) != nil
+	var steps []install.Step
+	if a.planner != nil {
+		site, all := a.planner.Shortage(nil, needs...)
+		steps = site.Steps(all)
+	}
+	switch {
+	case packaged && steps != nil:
+		return a.Fix(needs...) + offer
+	case packaged:
+		return a.Fix(needs...)
+	case steps != nil:
+		return installCommand
+	}
+	return ""
+}
+
+// Fix is the distro's command, or else says where to get what is needed.
+func (a Advisor) Fix(needs ...string) string { return a.Profile.Advice(needs...) }

@@ -60,7 +60,9 @@ func (p *Planner) holdToPin(ctx context.Context, survey machine.Options) error {
 func (p *Planner) hold(ctx context.Context, survey machine.Options) error {
 	facts, warnings, err := p.Pin.Hold(ctx, p.Machine, survey)
 	if unmet, ok := errors.AsType[*pin.Unmet](err); ok {
-		unmet.Problem.Fix = "install what is pinned; or pin what is here: " + p.pinCommand()
+		unmet.Problem.Fix = "install what is pinned"
+		err = p.Explain(err)
+		unmet.Problem.Fix += "; or pin what is here: " + p.pinCommand()
 	}
 	if err == nil {
 		p.Machine, p.Target.Warnings = facts, append(p.Target.Warnings, warnings...)

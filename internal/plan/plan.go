@@ -14,7 +14,6 @@ import (
 	"github.com/gpusetup/gpusetup/internal/support"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
-	"github.com/gpusetup/gpusetup/profiles"
 )
 
 // Input is what a plan starts from.
@@ -84,23 +83,6 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	}
 	return p, nil
 }
-
-// Advisor words installations for this machine's distro.
-func (p *Planner) Advisor() Advisor { return Advisor{p.Machine.Profile} }
-
-// Advisor words the installation of logical packages by a profile.
-type Advisor struct{ Profile profiles.Profile }
-
-// Install is the command that installs needs, or "" if the distro has none.
-func (a Advisor) Install(needs ...string) string {
-	if a.Profile.InstallCommand(needs...) == nil {
-		return ""
-	}
-	return a.Profile.Advice(needs...)
-}
-
-// Fix is the command, or else says where to get what is needed.
-func (a Advisor) Fix(needs ...string) string { return a.Profile.Advice(needs...) }
 
 func joinBackends(backends []gpu.Backend) string {
 	names := make([]string, len(backends))
