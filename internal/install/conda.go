@@ -109,12 +109,24 @@ func (s Site) condaCUDA(need string) (name string, specs []string) {
 	if s.Backend != gpu.CUDA || s.OS.Platform == "jetson" || !isVersion(wanted) || version.Major(wanted) < 12 {
 		return "", nil
 	}
-	specs = []string{"cuda-version=" + version.Release(wanted), "cuda-nvcc=" + wanted, "cuda-cudart-dev"}
+	name, specs = "cuda-"+wanted, []string{"cuda-version=" + version.Release(wanted), "cuda-nvcc=" + wanted, "cuda-cudart-dev"}
+	if fixed := s.FixedSDK; fixed.Root != "" {
+		if !s.isOurs(fixed.Root) {
+			return "", nil
+		}
+		name, specs = filepath.Base(fixed.Root), []string{"cuda-version=" + fixed.Version, "cuda-nvcc=" + fixed.CompilerVersion}
+	}
 	if need != "cuda" {
 		odd := map[string]string{"cublaslt": "libcublas-dev", "nvrtc": "cuda-nvrtc-dev"}
 		specs = append(specs, cmp.Or(odd[need], "lib"+need+"-dev"))
 	}
-	return "cuda-" + wanted, specs
+	return name, specs
+}
+
+// isOurs reports whether a folder is one of the prefixes. Detection gives it with its links resolved.
+func (s Site) isOurs(root string) bool {
+	dir, err := filepath.EvalSymlinks(prefix{toolchains: machine.ToolchainsDir(s.Env), name: filepath.Base(root)}.dir())
+	return err == nil && dir == root
 }
 
 func (s Site) condaGCC(need string) (name string, specs []string) {

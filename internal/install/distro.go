@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpusetup/gpusetup/internal/fsutil"
-	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
@@ -44,7 +42,6 @@ func (s Site) wantsOtherVersion(need string) bool {
 			toolkits = append(toolkits, sdk.Root)
 		}
 	}
-	isOurs := func(root string) bool { return fsutil.Inside(root, machine.ToolchainsDir(s.Env)) }
 	switch {
 	case s.Exact[need] != "":
 		return true
@@ -54,7 +51,7 @@ func (s Site) wantsOtherVersion(need string) bool {
 		// The distros that package CUDA follow its newest release.
 		return len(toolkits) > 0 || !s.fits(cudaReleases()[0])
 	case s.isCUDALibrary(need):
-		return slices.ContainsFunc(toolkits, isOurs)
+		return slices.ContainsFunc(toolkits, s.isOurs)
 	}
 	return false
 }

@@ -27,6 +27,8 @@ type Site struct {
 	Driver  detect.Driver
 	// Settings gives what the manifest asks for under an SDK release.
 	Settings func(sdkRelease string) (manifest.Settings, error)
+	// FixedSDK is the one that a flag, profile or pin asks for, so that a library helps only there. It may be zero.
+	FixedSDK detect.SDK
 	// Exact holds the pinned versions of needs, which only conda-forge can be asked for.
 	Exact map[string]string
 }

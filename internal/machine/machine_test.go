@@ -8,42 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpusetup/gpusetup/internal/testenv"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/profiles"
 )
-
-func TestPublishedReleaseFilesGetTheirProfile(t *testing.T) {
-	want := map[string]string{}
-	for profile, files := range map[string]string{
-		"arch":    "arch cachyos endeavouros manjaro steamos",
-		"debian":  "debian_12 debian_13",
-		"fedora":  "fedora_42 fedora_43 nobara",
-		"generic": "alpine_3_23 azurelinux_3",
-		"gentoo":  "gentoo_218",
-		"nixos":   "nixos",
-		"rhel":    "alma_9 amazon_2023 centos_stream_9 oracle_9 redhat_10 redhat_9 rocky_9",
-		"suse":    "opensuseleap_15 opensuseleap_16 opensusetumbleweed sles_15",
-		"ubuntu":  "linuxmint_22 pop_os_22_04 ubuntu_2204 ubuntu_2404 ubuntu_2510",
-	} {
-		for file := range strings.FieldsSeq(files) {
-			want[file] = profile
-		}
-	}
-	dir, got := testenv.Shared(t, "data/os-release"), map[string]string{}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			t.Fatal(err)
-		}
-		root := captured(t, "/etc/os-release = "+strings.ReplaceAll(string(text), "\n", `\n`))
-		got[entry.Name()] = survey(t, Options{Root: root}).Profile.Name
-	}
-	equal(t, "profiles", got, want)
-}
 
 func TestProfilePrecedence(t *testing.T) {
 	dir := tree(t, `

@@ -28,6 +28,9 @@ type Input struct {
 	Unpinned bool
 	// Repeat is set when a start repeats an earlier order, and must follow the machine's GPUs.
 	Repeat *Repeat
+
+	// root is a captured file tree to plan for in place of this machine.
+	root string
 }
 
 // Repeat is what the build that a start replaces was for.
@@ -62,7 +65,7 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	}
 	env := in.Project.EnvFor(in.Order)
 	survey := machine.Options{
-		Env: env, ProjectDir: in.Project.Dir, Hardware: in.Hardware,
+		Root: in.root, Env: env, ProjectDir: in.Project.Dir, Hardware: in.Hardware,
 		Profile: in.Order.Profile, SDK: in.Order.SDK, HostCompiler: in.Order.HostCompiler,
 	}
 	facts, err := machine.Survey(ctx, survey)

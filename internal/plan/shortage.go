@@ -20,14 +20,11 @@ func (p *Planner) Shortage(err error, known ...string) (install.Site, []string) 
 	facts := p.Machine
 	site := install.Site{
 		OS: facts.OS, CPU: facts.CPU, Software: facts.Software, Profile: facts.Profile, Env: p.Env, IsRoot: os.Geteuid() == 0,
-		Backend: p.Target.Backend, Archs: p.Target.Archs, Driver: p.Target.Cards.Driver(), Settings: p.settings,
-	}
-	if p.Pin != nil && p.Pin.Backend == gpu.CUDA {
-		site.Exact = map[string]string{"cuda": p.Pin.SDK.CompilerVersion}
+		Backend: p.Target.Backend, Archs: p.Target.Archs, Driver: p.Target.Cards.Driver(), Settings: p.settings, FixedSDK: p.fixedSDK(),
 	}
 	needs := slices.Concat(known, p.needsOf(err))
 	if unmet, ok := errors.AsType[*pin.Unmet](err); ok {
-		needs, site.Exact = slices.Clone(unmet.Needs), unmet.Exact
+		needs, site.Exact, site.FixedSDK = slices.Clone(unmet.Needs), unmet.Exact, detect.SDK{}
 	} else if slices.ContainsFunc(needs, p.isDecided) {
 		return site, nil
 	}
@@ -76,11 +73,21 @@ func (p *Planner) isDecided(need string) bool {
 	backend, software := p.Target.Backend, p.Machine.Software
 	switch {
 	case need == "cuda":
-		return p.Order.SDK != "" || p.Pin != nil || slices.ContainsFunc(software.SDKs, func(sdk detect.SDK) bool { return sdk.Fixed && sdk.Backend == backend })
+		return p.fixedSDK().Root != ""
 	case isCompiler(need):
 		return p.Order.HostCompiler != "" || slices.ContainsFunc(software.Compilers, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, backend) })
 	}
 	return false
+}
+
+// fixedSDK is zero while the search is free to choose.
+func (p *Planner) fixedSDK() detect.SDK {
+	for _, sdk := range p.Machine.Software.SDKs {
+		if sdk.Backend == p.Target.Backend && (sdk.Fixed || p.Order.SDK != "" || p.Pin != nil) {
+			return sdk
+		}
+	}
+	return detect.SDK{}
 }
 
 func isCompiler(need string) bool { return need == "c++" || strings.HasPrefix(need, "g++") }

@@ -53,7 +53,7 @@ func chooseTarget(engine *Engine, facts machine.Machine, in Input) (Target, erro
 
 func (t *Target) chooseBackend(engine *Engine, hardware detect.Hardware, in Input) error {
 	has := engine.Backends()
-	best, seen := hardware.Best(has)
+	best, seen := t.bestCard(engine, hardware, in)
 	switch {
 	case len(in.Order.Archs) > 0:
 		t.Backend, t.BackendReason = in.Order.Backend, "--arch"
@@ -74,6 +74,30 @@ func (t *Target) chooseBackend(engine *Engine, hardware detect.Hardware, in Inpu
 			WithNote("found", "its manifest has %s", joinBackends(has)).WithFix("choose one of those, or add %s under `backends`", t.Backend)
 	}
 	return nil
+}
+
+// bestCard passes over a vendor whose cards the project does not support or --gpu does not name, if another's will do.
+func (t *Target) bestCard(engine *Engine, hardware detect.Hardware, in Input) (detect.GPU, bool) {
+	best, seen := hardware.Best(engine.Backends())
+	if !seen || in.Order.Backend != "" {
+		return best, seen
+	}
+	suitable := slices.DeleteFunc(slices.Clone(engine.Backends()), func(backend gpu.Backend) bool {
+		chosen, _ := hardware.Choose(backend, in.Order.GPUs)
+		return !slices.ContainsFunc(chosen, func(card detect.GPU) bool { return card.Arch == "" || engine.Manifest.Supports(card.Arch) })
+	})
+	other, ok := hardware.Best(suitable)
+	if !ok || other.Backend == best.Backend {
+		return best, true
+	}
+	if !engine.Manifest.Supports(best.Arch) {
+		t.leaveOut(engine, best)
+	}
+	return other, true
+}
+
+func (t *Target) leaveOut(engine *Engine, card detect.GPU) {
+	t.Warnings = append(t.Warnings, fmt.Sprintf("left out %s: the project supports %s", cards.Describe(card), engine.Manifest.SupportedArchs(card.Backend)))
 }
 
 func noGPU(hardware detect.Hardware, wanted []gpu.Backend) error {
@@ -130,7 +154,7 @@ func (t *Target) chooseArchs(engine *Engine, hardware detect.Hardware, in Input)
 	for _, card := range present.LeftOver {
 		switch {
 		case !engine.Manifest.Supports(card.Arch):
-			t.Warnings = append(t.Warnings, fmt.Sprintf("left out %s: the project supports %s", cards.Describe(card), engine.Manifest.SupportedArchs(t.Backend)))
+			t.leaveOut(engine, card)
 		case len(present.InUse) == 0 || in.Repeat == nil || !slices.Contains(in.Repeat.PassedOver, card.Arch):
 			add(card.Arch, cards.Describe(card))
 		}

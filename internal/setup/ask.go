@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+
+	"github.com/mattn/go-isatty"
 
 	"github.com/gpusetup/gpusetup/internal/install"
 )
@@ -23,7 +26,8 @@ func (in *installer) ask(ctx context.Context, steps []install.Step) (agreed, ans
 	case line = <-lines:
 	case <-ctx.Done():
 	}
-	if !strings.HasSuffix(line, "\n") {
+	// Only a terminal shows the line break that ends an answer.
+	if file, ok := in.Answers.(*os.File); !ok || !isatty.IsTerminal(file.Fd()) || !strings.HasSuffix(line, "\n") {
 		fmt.Fprintln(in.Out)
 	}
 	answer := strings.ToLower(strings.TrimSpace(line))
