@@ -50,6 +50,8 @@ func (c call) kind() buildsys.Kind {
 	switch {
 	case c.archives():
 		return buildsys.Static
+	case c.has("-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "--genco"):
+		return buildsys.Plugin // a module that the engine loads through the driver
 	case !c.links():
 		return buildsys.Other
 	case c.has("-shared", "--shared"):

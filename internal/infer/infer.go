@@ -102,6 +102,20 @@ func (p Project) Backends() []gpu.Backend {
 	return backends
 }
 
+// Decided lists the backends that Manifest writes out. It is nil where the user has to fill them in.
+func (p Project) Decided() []gpu.Backend {
+	if len(p.routes) == 0 || slices.ContainsFunc(p.routes, func(r route) bool { return len(r.choices) > 1 }) {
+		return nil
+	}
+	return p.Backends()
+}
+
+// ArchSpelling gives the arch_format and max_archs that a backend's own architecture variable needs. Zero is the default.
+func (p Project) ArchSpelling(backend gpu.Backend) (format string, most int) {
+	r, _ := p.route(backend)
+	return r.archFormat, r.maxArchs
+}
+
 // Engine is the project's only executable, or "" if it has none, several, or one that some builds leave out.
 func (p Project) Engine() string { return p.engine }
 

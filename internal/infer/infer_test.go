@@ -130,13 +130,15 @@ func TestBackendsThatAreNotShown(t *testing.T) {
 	}
 }
 
-func TestMakefilesThatNeedAManifest(t *testing.T) {
+func TestAMakefilesOwnArchSpelling(t *testing.T) {
 	p := scan(t, "-- Makefile --\nSM ?= 75\nburn: a.cu\n\tnvcc -arch=sm_$(SM) a.cu")
-	wantRefusal(t, p, gpu.CUDA, "SM (Makefile:1)", "gpusetup init")
 	s, _ := loadManifest(t, p).Resolve(manifest.Situation{Backend: gpu.CUDA})
 	if archs, _ := s.SpellArchs([]gpu.Arch{"sm_90"}); archs != "90" || spell(s.Defines) != "SM={archs}" || s.MaxArchs != 1 {
 		t.Errorf("got %q from %+v", archs, s)
 	}
+}
+
+func TestAMakefileThatNeedsAManifest(t *testing.T) {
 	wantRefusal(t, scan(t, "-- Makefile --\na:\n\tnvcc a.cu\nb:\n\thipcc a.cu"), gpu.HIP, "both nvcc and hipcc", "gpusetup init")
 }
 

@@ -108,9 +108,6 @@ func (m *makefile) route(backend gpu.Backend) route {
 		} else if format, ok := v.archFormat(backend); ok {
 			r.extras = append(r.extras, knob{name: v.name, origin: v.origin, on: "{archs}"})
 			r.archFormat, r.maxArchs = format, 1
-			if format != "" {
-				r.unclear = fmt.Sprintf("%s (%s) spells an architecture in its own way", v.name, v.origin)
-			}
 		}
 	}
 	return r

@@ -48,7 +48,7 @@ func (p Project) backendLines() []string {
 		lines = append(lines, p.backendEntry(backend)...)
 	}
 	// While `backends` is absent, a build still stops at once and asks, which beats a long build of the wrong thing.
-	if slices.ContainsFunc(p.routes, func(r route) bool { return len(r.choices) > 1 }) {
+	if p.Decided() == nil {
 		return append([]string{"# More than one setting looks like a backend's switch. Keep the right one, and uncomment this:"}, commented(lines)...)
 	}
 	return lines

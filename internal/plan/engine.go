@@ -108,6 +108,8 @@ func (e *Engine) Settings(situation manifest.Situation) (settings manifest.Setti
 	}
 	defines, inference, err := e.inferred.Defines(situation.Backend, given)
 	settings.Defines = append(defines, settings.Defines...)
+	format, most := e.inferred.ArchSpelling(situation.Backend)
+	settings.ArchFormat, settings.MaxArchs = cmp.Or(settings.ArchFormat, format), cmp.Or(settings.MaxArchs, most)
 	if !e.hasManifest {
 		settings.Engine = e.inferred.Engine()
 	}
