@@ -60,7 +60,7 @@ func (s *System) writeRouter(o outline) error {
 		literal := strings.ReplaceAll(regexp.QuoteMeta(path), "#", `\#`)
 		script = append(script, "-e", fmt.Sprintf(`s#(^|%s)%s(%s)#\1%s\2#g`, edge, literal, edge, filepath.Join(s.shimDir(), o.Routes[path])))
 	}
-	return writeScript(filepath.Join(s.job.WorkDir, "tools", "shell"), fmt.Sprintf(routerScript, shell.POSIX.Line(script), shell.POSIX.Line(shell.Split(o.Shell))))
+	return writeScript(filepath.Join(s.job.WorkDir, "tools", "shell"), fmt.Sprintf(routerScript, shell.Join(script), shell.Join(shell.Split(o.Shell))))
 }
 
 // routing is what Make needs to send such recipes through the shims.

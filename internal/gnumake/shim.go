@@ -123,7 +123,7 @@ if [ -n "$launch" ]; then %[9]s %[3]s "$@"; else %[3]s "$@"; fi || exit
 `
 
 func (sh shim) script(path string) string {
-	archs, line := "", shell.POSIX.Line
+	archs, line := "", shell.Join
 	if len(sh.archs) > 0 {
 		archs = "all"
 	}

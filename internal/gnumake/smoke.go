@@ -39,7 +39,7 @@ func (s *System) Test(spec manifest.Smoke) (smoke.Test, error) {
 			built = append(built, r.Name)
 		}
 	}
-	line := shell.POSIX.Line
+	line := shell.Join
 	script := filepath.Join(s.job.WorkDir, "tools", "test-"+fsutil.Digest(spec.Make...))
 	text := fmt.Sprintf(testScript, line(built), shell.POSIX.Quote(s.builtFile()), line(append(assumeOld(s.settled(o)), s.routing(o)...)))
 	set, unset := s.env().Since(s.job.Env)
