@@ -9,6 +9,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/manifest"
 	"github.com/gpusetup/gpusetup/internal/shell"
 	"github.com/gpusetup/gpusetup/pkg/cmake"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
@@ -36,7 +37,7 @@ func (s *System) planDefines() ([]cmake.Define, error) {
 	toolchainFlags := func(words []string) buildsys.Flags { return buildsys.Flags{}.With("toolchain", words...) }
 	cxxFlags := toolchainFlags(chain.CXXFlags).Then(job.CXXFlags)
 	if s.vendorCompilesCXX() {
-		cxxFlags = toolchainFlags(chain.DirectFlags).Then(job.GPUFlags).Then(job.CXXFlags)
+		cxxFlags = toolchainFlags(chain.DirectFlags).With("architectures", s.directArchFlags()...).Then(job.GPUFlags).Then(job.CXXFlags)
 	}
 	defines = s.addFlags(defines, "CMAKE_CXX_FLAGS", cxxFlags, chain.ResponseFiles || !s.vendorCompilesCXX())
 	if chain.Language != "" {
@@ -64,10 +65,26 @@ func addLauncher(defines []cmake.Define, language string, launcher []string) []c
 
 // vendorCompilesCXX reports whether the project uses the GPU compiler as its C++ compiler, and no GPU language.
 func (s *System) vendorCompilesCXX() bool {
+	return s.compilesCXXWith(s.job.Toolchain.Compiler) || s.compilesCXXWith(s.job.Toolchain.HIPCC)
+}
+
+func (s *System) compilesCXXWith(compiler string) bool {
+	for _, define := range slices.Backward(s.job.Defines) {
+		if keyOf(define) == "CMAKE_CXX_COMPILER" {
+			// A user may give it by its bare name.
+			return compiler != "" && !define.Unset && (define.Value == compiler || define.Value == filepath.Base(compiler))
+		}
+	}
+	return false
+}
+
+// directArchFlags are for a driver that takes C++ for GPU code. Plain clang gets its architectures from hip::device.
+func (s *System) directArchFlags() []string {
 	chain := s.job.Toolchain
-	return slices.ContainsFunc(s.job.Defines, func(d manifest.Define) bool {
-		return keyOf(d) == "CMAKE_CXX_COMPILER" && d.Value != "" && (d.Value == chain.Compiler || d.Value == chain.HIPCC)
-	})
+	if chain.Backend == gpu.HIP && !s.compilesCXXWith(chain.HIPCC) {
+		return nil
+	}
+	return chain.ArchFlags()
 }
 
 func (s *System) addFlags(defines []cmake.Define, name string, flags buildsys.Flags, responseFiles bool) []cmake.Define {

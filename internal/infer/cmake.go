@@ -98,6 +98,10 @@ func (w *cmakeWalk) route(backend gpu.Backend) (route, bool) {
 		r.choices, r.extras = r.extras[:1:1], r.extras[1:]
 	}
 	r.extras = append(r.extras, w.archVariables(backend)...)
+	if backend == gpu.HIP && w.hipccAsCXX != "" {
+		// Saying so gets that compiler the toolchain's flags and the architectures.
+		r.extras = append(r.extras, knob{name: "CMAKE_CXX_COMPILER", origin: w.hipccAsCXX, on: "{hipcc}"})
+	}
 	return r, true
 }
 

@@ -59,6 +59,10 @@ func (w *cmakeWalk) set(c call, origin string) {
 		values = c.args[1:cache]
 	}
 	w.remember(name, values)
+	if name == "CMAKE_CXX_COMPILER" && !w.nested && strings.Contains(strings.ToLower(strings.Join(values, " ")), "hipcc") {
+		w.hipccAsCXX = origin
+		w.uses = append(w.uses, w.usesIn([]string{"HIP"}, origin)...)
+	}
 	// if(NOT DEFINED X) set(X ...) gives a default, as a cache entry does.
 	isDefault := len(w.guards) > 0 && slices.Contains(w.guards[len(w.guards)-1].refuses, name)
 	if !isDefault && (cache <= 0 || c.arg(cache+1) == "INTERNAL" || slices.Contains(c.args, "FORCE")) {

@@ -31,6 +31,8 @@ type cmakeWalk struct {
 	uses        []use
 	archInputs  map[gpu.Backend][]string
 	executables []executable
+	// hipccAsCXX is where the project makes hipcc its C++ compiler, or "".
+	hipccAsCXX string
 }
 
 type variable struct {
