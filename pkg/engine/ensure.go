@@ -6,6 +6,8 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/cards"
 	"github.com/gpusetup/gpusetup/internal/fresh"
+	"github.com/gpusetup/gpusetup/internal/pin"
+	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
@@ -82,7 +84,7 @@ func (s *session) withoutBuilding(ctx context.Context, v *view) (_ *Engine, done
 
 // lastGood returns the newest build that can still run here, in place of the one that failed.
 func (s *session) lastGood(ctx context.Context, v *view, cause error) (*Engine, error) {
-	if ctx.Err() != nil || s.Strict {
+	if ctx.Err() != nil || s.Strict || problem.From(cause, problem.Build).ID == pin.IDMissing {
 		return nil, cause
 	}
 	hindrance := ""
@@ -100,6 +102,9 @@ func (s *session) lastGood(ctx context.Context, v *view, cause error) (*Engine, 
 		if failure := v.state.Failure; failure != nil && failure.Broken == id && failure.Key == s.failureKey(v) {
 			why = "it fails its smoke test on this machine now"
 		}
+		if !s.mayStandIn(build, v.order) {
+			why = "it was made with another backend, SDK or compiler than the one asked for"
+		}
 		if hindrance = cmp.Or(hindrance, why); why != "" || err != nil {
 			continue
 		}
@@ -112,4 +117,11 @@ func (s *session) lastGood(ctx context.Context, v *view, cause error) (*Engine, 
 		return nil, problem.From(cause, problem.Build).WithNote("note", "the last build cannot stand in: %s", hindrance)
 	}
 	return nil, cause
+}
+
+// mayStandIn keeps what this very call names from being swapped for something else.
+func (s *session) mayStandIn(build *store.Build, order store.Order) bool {
+	asked, then := s.Request, build.Basis.Order
+	return (asked.Backend == "" && len(asked.Archs) == 0 || order.Backend == build.Backend) &&
+		(asked.SDK == "" || order.SDK == then.SDK) && (asked.HostCompiler == "" || order.HostCompiler == then.HostCompiler)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // namesVersion must rise with every change to this file's verdicts: saved listings embody them.
-const namesVersion = 1
+const namesVersion = 2
 
 // IsSource reports whether, by its name, a compiler or a build system is likely to read the file.
 func IsSource(file string) bool {
@@ -17,7 +17,7 @@ func IsSource(file string) bool {
 	}
 	name = strings.ToLower(name)
 	switch name {
-	case "cmakelists.txt", "cmakepresets.json", "cmakeuserpresets.json", "makefile", "gnumakefile", "kbuild",
+	case "cmakelists.txt", "cmakepresets.json", "makefile", "gnumakefile", "kbuild",
 		"configure", "meson.build", "meson_options.txt":
 		return true
 	}
@@ -70,8 +70,11 @@ func isData(name string) bool {
 		return true
 	}
 	switch stem {
-	case "log", "log.txt", "cmakecache.txt", "compile_commands.json", ".ninja_log":
+	case "log", "log.txt", "cmakecache.txt", "compile_commands.json", "cmakeuserpresets.json", ".ninja_log":
 		return true
+	}
+	if strings.HasSuffix(name, ".xml") && (strings.Contains(name, "junit") || strings.HasPrefix(name, "test-")) {
+		return true // a test report
 	}
 	extension := path.Ext(stem)
 	for _, journal := range [...]string{"-journal", "-wal", "-shm"} {
