@@ -104,5 +104,7 @@ func (s *System) Trace(ctx context.Context) buildsys.Trace {
 }
 
 func (s *System) configureInputs(model cmake.Model) []string {
-	return s.ownFiles()(append(model.Inputs, filepath.Join(s.source, "CMakeLists.txt")))
+	own := s.ownFiles()
+	scripts := own(append(model.Inputs, filepath.Join(s.source, "CMakeLists.txt")))
+	return append(scripts, own(filesReadBy(scripts, s.job.Source))...)
 }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -86,23 +85,6 @@ func isDownload(step *step) bool {
 	return slices.ContainsFunc([]string{"-mkdir", "-download", "-update", "-patch"}, func(suffix string) bool {
 		return strings.HasSuffix(step.outputs[0], suffix)
 	})
-}
-
-// mayReadAtConfigure covers a compiled file that configure reads as well, such as a version header.
-// CMake keeps no record of file(READ), and a variable may hide the name.
-func mayReadAtConfigure(configured []string, changed changeSet) bool {
-	reads := regexp.MustCompile(`(?i)\bfile\s*\(\s*(?:READ|STRINGS|MD5|SHA\w+|COPY\w*)\s[^)]*|\bexecute_process\s*\([^)]*`)
-	for _, file := range configured {
-		text, _ := os.ReadFile(file)
-		for _, call := range reads.FindAllString(string(text), -1) {
-			for path := range changed.paths {
-				if strings.Contains(call, filepath.Base(path)) || !buildsys.IsTranslationUnit(path) && strings.Contains(call, "${") {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }
 
 // mayBeTorn reports whether a kill may have left half of a step's output. Ninja notices that for objects by itself.

@@ -25,6 +25,8 @@ type directive struct {
 	// name is "" where a macro gives it.
 	name   string
 	quoted bool
+	// embeds is set for data that the assembler takes in, which no depfile lists.
+	embeds bool
 }
 
 // NewScanner returns a Scanner that stays out of the files for which skip is true.
@@ -38,6 +40,7 @@ func (s *Scanner) Scan(command cmake.CompileCommand) (files []string, complete b
 	dirs, forced := searchPath(command)
 	files, complete = append([]string{command.Source}, forced...), true
 	seen := map[string]bool{command.Source: true}
+	var data []string
 	for i := 0; i < len(files); i++ {
 		for _, include := range s.read(files[i]) {
 			if include.name == "" {
@@ -48,15 +51,19 @@ func (s *Scanner) Scan(command cmake.CompileCommand) (files []string, complete b
 			if include.quoted {
 				places = append([]string{filepath.Dir(files[i])}, dirs...)
 			}
+			list := &files
+			if include.embeds {
+				places, list = append([]string{command.Dir}, places...), &data
+			}
 			for _, dir := range places {
 				if header := fsutil.Abs(dir, include.name); !seen[header] && s.wanted(header) {
 					seen[header] = true
-					files = append(files, header)
+					*list = append(*list, header)
 				}
 			}
 		}
 	}
-	return files, complete
+	return append(files, data...), complete
 }
 
 func searchPath(command cmake.CompileCommand) (dirs, forced []string) {
@@ -104,6 +111,12 @@ func (s *Scanner) read(path string) []directive {
 }
 
 func parse(line []byte) (directive, bool) {
+	if _, rest, ok := bytes.Cut(line, []byte(".incbin ")); ok {
+		// Inside asm("…") its quotes are escaped.
+		name, _, _ := strings.Cut(strings.TrimLeft(string(rest), ` \"`), `"`)
+		name = strings.TrimSuffix(name, `\`)
+		return directive{name: name, quoted: true, embeds: true}, name != ""
+	}
 	rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("#"))
 	if !ok {
 		return directive{}, false
@@ -116,5 +129,5 @@ func parse(line []byte) (directive, bool) {
 		return directive{}, true
 	}
 	end := bytes.IndexAny(rest[1:], `">`)
-	return directive{string(rest[1 : 1+max(end, 0)]), rest[0] == '"'}, true
+	return directive{name: string(rest[1 : 1+max(end, 0)]), quoted: rest[0] == '"'}, true
 }
