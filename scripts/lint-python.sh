@@ -12,8 +12,9 @@ status=0
 ruff check --quiet --no-cache || status=1
 ruff format --quiet --no-cache --diff --exclude '*.md' || status=1
 mypy --strict --no-error-summary --cache-dir "$toolchains/linters/mypy-cache" python/gpusetup examples/engine/launch.py || status=1
+# The three left out fault what is meant: a sourced list, its use of the caller's variables, and a script in single quotes.
 git ls-files -z --cached --others --exclude-standard '*.sh' task .ci/run |
-  xargs -0 shellcheck --shell=sh --external-sources --source-path=SCRIPTDIR || status=1
+  xargs -0 shellcheck --shell=sh --external-sources --source-path=SCRIPTDIR --exclude=SC1090,SC2154,SC2016 || status=1
 shellcheck --shell=bash internal/cmdline/shells/complete.bash || status=1
-actionlint || status=1
+git ls-files -z '*workflows/*.yml' | xargs -0 actionlint || status=1
 exit $status
