@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/builder"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
@@ -36,6 +38,17 @@ func (r *runner) reasonToCopy(engine *plan.Engine) string {
 		}
 	}
 	return ""
+}
+
+// searchesProject reports whether a Makefile collects files with `find .`, and so would meet the copies in the state folder.
+func (r *runner) searchesProject(engine *plan.Engine) bool {
+	search := regexp.MustCompile(`\$[({]shell\s+find\s+(-[HLP]\s+)?(\./?|\$[({](CURDIR|PWD)[)}]/?)\s.*`)
+	return fsutil.Inside(r.Project.Store.Dir, engine.Source) && slices.ContainsFunc([]string{"GNUmakefile", "makefile", "Makefile"}, func(name string) bool {
+		text, _ := os.ReadFile(filepath.Join(engine.Source, name))
+		return slices.ContainsFunc(search.FindAllString(string(text), -1), func(call string) bool {
+			return !regexp.MustCompile(`-(maxdepth|path|prune)\b`).MatchString(call)
+		})
+	})
 }
 
 // writtenBy names a file among the sources that the builds in a slot write, or is "".
