@@ -1,7 +1,120 @@
 package main
 
-import "github.com/urfave/cli/v2"
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gpusetup/gpusetup/internal/doctor"
+	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
 
 func (c *console) doctorCommand() *cli.Command {
-	return &cli.Command{Name: "doctor", Hidden: true, Action: func(ctx *cli.Context) error { return badUsage(ctx, "doctor is not available yet") }}
+	return &cli.Command{
+		Name:      "doctor",
+		Usage:     "check this machine, or a CMake build folder that gpusetup did not make",
+		ArgsUsage: "[BUILD_DIR]",
+		Description: `It exits 1 if it finds a problem. Only --fix changes anything.
+
+Examples:
+   gpusetup doctor
+   gpusetup doctor --report > report.md
+   gpusetup doctor build --fix`,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "fix", Usage: "repair BUILD_DIR in place, and keep its other settings", DisableDefaultText: true},
+			switchFlag("report", "write Markdown for a bug report, without user name, home, host name or GPU UUIDs"),
+			textFlag("dir", "take the profiles of the project in `DIR`", "C"),
+			textFlag("backend", "check for `NAME` alone: cuda, hip or cpu"),
+			listFlag("arch", "check for the architectures in `LIST`, not for this machine's GPUs"),
+			textFlag("sdk", "check the CUDA or ROCm install in `DIR` alone"),
+			textFlag("host-compiler", "check with the C++ compiler at `PATH` alone"),
+			textFlag("profile", "use the profile `NAME|FILE`"),
+			textFlag("root", "check the captured file tree in `DIR` as /, and run nothing"),
+		},
+		Action: c.doctor,
+	}
+}
+
+type doctorDocument struct {
+	header
+	// Findings takes the place of the header's diagnoses, to give each a severity.
+	Findings []doctor.Finding `json:"diagnoses"`
+	Passed   []string         `json:"passed"`
+	Fixed    []string         `json:"fixed"`
+	Report   string           `json:"report,omitempty"`
+}
+
+func (c *console) doctor(ctx *cli.Context) error {
+	o, err := c.doctorOptions(ctx)
+	if err != nil {
+		return err
+	}
+	report := doctor.Report{Version: ctx.App.Version, Env: o.Env}
+	if ctx.Args().Present() {
+		if report.Result, err = doctor.Folder(ctx.Context, ctx.Args().First(), ctx.Bool("fix"), o); err != nil {
+			return err
+		}
+	}
+	if !ctx.Args().Present() || ctx.Bool("report") {
+		var checked doctor.Result
+		if checked, report.Facts, err = doctor.Machine(ctx.Context, o); err != nil {
+			return err
+		}
+		report.Result.Merge(checked)
+	}
+
+	result, doc := report.Result, &doctorDocument{}
+	if ctx.Bool("report") {
+		report.Identity = doctor.OwnIdentity(o.Env)
+		result, doc.Report = result.Redacted(report.Identity), report.Markdown()
+	}
+	doc.Findings, doc.Passed, doc.Fixed = orEmpty(result.Findings), orEmpty(result.Passed), orEmpty(result.Fixed)
+	if result.Problems() > 0 {
+		err = errNo
+	}
+	return c.answer(doc, err, func() {
+		if doc.Report != "" {
+			c.println("%s", doc.Report)
+		} else if result.Print(c.results()); err == nil {
+			c.println("no problems found")
+		}
+	})
+}
+
+func (c *console) doctorOptions(ctx *cli.Context) (o doctor.Options, err error) {
+	if err := wantArgs(ctx, 0, 1); err != nil {
+		return o, err
+	}
+	switch folder := ctx.Args().Present(); {
+	case ctx.Bool("fix") && !folder:
+		return o, badUsage(ctx, "--fix repairs a build folder, and none is named")
+	case ctx.String("root") != "" && folder:
+		return o, badUsage(ctx, "--root is for checking a machine, not a build folder")
+	}
+	flags, err := c.optionsOf(ctx)
+	if err != nil {
+		return o, err
+	}
+	request := flags.Request
+	o.Options = machine.Options{Root: ctx.String("root"), Env: os.Environ(), Profile: request.Profile, SDK: request.SDK, HostCompiler: request.HostCompiler}
+	if request.Backend != "" {
+		if o.Backend, err = gpu.ParseBackend(string(request.Backend)); err != nil {
+			return o, err
+		}
+	}
+	if o.Archs = request.Archs; len(o.Archs) > 0 {
+		if o.Backend != "" && o.Backend != o.Archs[0].Backend() {
+			return o, badUsage(ctx, "--arch %s is not for --backend %s", gpu.Join(o.Archs), o.Backend)
+		}
+		o.Backend = o.Archs[0].Backend()
+	}
+	if flags.Dir == "" {
+		// A project that is broken is no reason to leave the machine unchecked.
+		o.ProjectDir, _, _ = manifest.Find(".")
+		return o, nil
+	}
+	o.ProjectDir, _, err = manifest.Find(flags.Dir)
+	return o, err
 }
