@@ -57,6 +57,7 @@ type Builder struct {
 	// invalidated is set once the changes have been forced on the build folder.
 	invalidated bool
 	steps       int
+	cache       cache
 	room        jobs.Capacity
 	history     steps.History
 	timeline    steps.Timeline
@@ -91,6 +92,9 @@ func Preview(ctx context.Context, planner *plan.Planner, options Options) (*Buil
 // Choose finds the toolchain and decides the job. With onGPU the probe is run, and not only built.
 func (b *Builder) Choose(ctx context.Context, onGPU bool) error {
 	defer b.begin("probe")()
+	if err := b.chooseCache(ctx); err != nil {
+		return err
+	}
 	b.search = b.Planner.Search(io.Discard, onGPU)
 	err := b.findToolchain(ctx)
 	if _, lost := errors.AsType[*toolchain.Failure](err); lost && len(b.remedies.Lost) > 0 {
@@ -128,7 +132,13 @@ func (b *Builder) decide() error {
 	if err != nil {
 		return err
 	}
-	system, err := plan.NewSystem(job)
+	b.cache.choice.Apply(&job)
+	// The session's variables may hold credentials, so they stay out of b.Job, which is shown and saved.
+	private := job
+	if session := b.cache.session; session != nil {
+		private.Env = job.Env.WithAll(session.Variables)
+	}
+	system, err := plan.NewSystem(private)
 	if err != nil {
 		return err
 	}
@@ -151,11 +161,15 @@ func (b *Builder) Make(ctx context.Context) error {
 	for _, summary := range b.Repairs() {
 		b.Progress.Say(progress.Note, "as in the last build: %s", summary)
 	}
+	defer b.closeCache()
+	if err := b.openCache(ctx); err != nil {
+		return err
+	}
 	if err := b.attemptUntilSettled(ctx); err != nil {
 		return err
 	}
 	b.notes.Remedies = b.remedies.remembered
-	b.Progress.Say(progress.Finished, "built %s in %s", plural(b.steps, "step"), roundForPeople(time.Since(began)))
+	b.Progress.Say(progress.Finished, "built %s in %s%s", plural(b.steps, "step"), roundForPeople(time.Since(began)), b.closeCache())
 	return b.slot.save(b.notes)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gpusetup/gpusetup/internal/compilecache"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/jobs"
 	"github.com/gpusetup/gpusetup/internal/steps"
@@ -46,6 +47,11 @@ func (b *Builder) compile(ctx context.Context, configured bool) error {
 		defer done()
 	}
 
+	if b.cache.session != nil {
+		if err := compilecache.WriteSalt(ctx, b.Job, b.description.Commands, b.Planner.Machine.CPU); err != nil {
+			return err
+		}
+	}
 	forecast := steps.NewForecast(b.history, count, b.isMissing)
 	if system, ok := b.System.(scheduler); ok && (configured || forecast.Due() > count) {
 		if err := system.Order(b.history.WithGuesses(b.description.Commands, b.Job.WorkDir, b.Job.IsSystem)); err != nil {

@@ -17,6 +17,7 @@ type phaseLog struct {
 	path    string
 	file    *os.File
 	written int
+	censor  censor
 	// failed is the first error in writing the file. The tool is left to go on, and to meet a full disk itself.
 	failed error
 }
@@ -27,18 +28,24 @@ func (b *Builder) openLog(phase string) (*phaseLog, error) {
 		return nil, err
 	}
 	file, err := os.Create(path)
-	return &phaseLog{lineEvents: lineEvents{progress: b.Progress, timeLeft: b.timeLeft}, path: path, file: file}, err
+	return &phaseLog{lineEvents: lineEvents{progress: b.Progress, timeLeft: b.timeLeft}, path: path, file: file, censor: censor{secrets: b.cache.request.Store.Secrets()}}, err
 }
 
 func (l *phaseLog) Write(data []byte) (int, error) {
+	l.put(l.censor.pass(data))
+	return len(data), nil
+}
+
+func (l *phaseLog) put(data []byte) {
 	if _, err := l.file.Write(data); l.failed == nil {
 		l.failed = err
 	}
 	l.written += len(data)
-	return l.lineEvents.Write(data)
+	_, _ = l.lineEvents.Write(data)
 }
 
 func (l *phaseLog) Close() {
+	l.put(l.censor.held)
 	l.flush()
 	l.file.Close()
 }

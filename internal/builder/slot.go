@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gpusetup/gpusetup/internal/compilecache"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/store"
@@ -27,6 +28,8 @@ type notes struct {
 	// Written are the files in the project that builds seem to write.
 	Written  []string   `json:"written,omitempty"`
 	Remedies remembered `json:"remedies"`
+	// Cache is repeated by a start's rebuild, which has no flags and may have another PATH.
+	Cache compilecache.Choice `json:"cache,omitzero"`
 	// Published is the build that is a copy of what the folder holds now.
 	Published string `json:"published,omitempty"`
 }

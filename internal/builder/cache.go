@@ -1,0 +1,93 @@
+package builder
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/gpusetup/gpusetup/internal/compilecache"
+	"github.com/gpusetup/gpusetup/pkg/progress"
+)
+
+// cache is the state of the compiler cache in one build.
+type cache struct {
+	request compilecache.Request
+	choice  compilecache.Choice
+	// session is nil but during Make, with a cache in use.
+	session *compilecache.Session
+}
+
+// Check refuses options that no build could use.
+func (o Options) Check() error {
+	_, err := compilecache.ParseRequest(o.Cache, o.CacheStore)
+	return err
+}
+
+// CacheChoice is the compiler cache and the reason for it, after Choose.
+func (b *Builder) CacheChoice() (value, reason string) {
+	choice := b.cache.choice
+	switch {
+	case choice.InUse() && b.Job.HostLauncher == nil:
+		return compilecache.Off, "the build has a compiler launcher of its own"
+	case choice.InUse() && b.Job.GPULauncher == nil:
+		return choice.String() + ", for host code only", choice.Reason
+	case choice.InUse() && b.cache.request.Store.IsSet():
+		return choice.String() + ", shared through " + b.cache.request.Store.String(), choice.Reason
+	}
+	return choice.String(), choice.Reason
+}
+
+func (b *Builder) chooseCache(ctx context.Context) (err error) {
+	if b.cache.request, err = compilecache.ParseRequest(b.Cache, b.CacheStore); err != nil {
+		return err
+	}
+	b.cache.choice, err = b.cache.request.Choose(ctx, b.Planner.Env, b.notes.Cache, b.Planner.Repeat != nil, b.Planner.Advisor())
+	return err
+}
+
+func (b *Builder) openCache(ctx context.Context) (err error) {
+	b.notes.Cache = b.cache.choice
+	value, reason := b.CacheChoice()
+	b.Progress.Say(progress.Detail, "compiler cache: %s (%s)", value, reason)
+	store := b.cache.request.Store
+	if b.Job.HostLauncher == nil {
+		if store.IsSet() && b.Cache != compilecache.Off {
+			b.Progress.Say(progress.Warning, "the cache store %s is not used: %s", store, reason)
+		}
+		return nil
+	}
+	var files []string
+	for _, file := range b.watch.Latest().Changes(nil) {
+		files = append(files, file.Path)
+	}
+	if b.cache.session, err = b.cache.choice.Open(ctx, b.Job, store, files); err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	if b.cache.session.StoreDown && ctx.Err() == nil {
+		b.Progress.Say(progress.Warning, "%s does not answer, or refuses the credentials; building with the local cache alone", b.storeName())
+	}
+	return b.decide()
+}
+
+// closeCache returns the hit rate as the end of a line, or "". A second call does nothing.
+func (b *Builder) closeCache() string {
+	session := b.cache.session
+	if session == nil {
+		return ""
+	}
+	b.cache.session = nil
+	stats := session.Close()
+	if stats.StoreErrors > 0 {
+		b.Progress.Say(progress.Warning, "%s failed %s", b.storeName(), plural(stats.StoreErrors, "time"))
+	}
+	if stats.String() == "" {
+		return ""
+	}
+	return " · " + b.cache.choice.Tool + " " + stats.String()
+}
+
+func (b *Builder) storeName() string {
+	if store := b.cache.request.Store; store.IsSet() {
+		return "the cache store " + store.String()
+	}
+	return b.cache.choice.Tool + "'s own store"
+}

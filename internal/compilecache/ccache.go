@@ -1,0 +1,77 @@
+package compilecache
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/version"
+)
+
+// storePatience is how long a shared store has to answer, before the build goes on without it.
+const storePatience = 3 * time.Second
+
+func (c Choice) openCcache(ctx context.Context, job buildsys.Job, store Store, files []string) *Session {
+	log := filepath.Join(filesDir(job), "results")
+	os.Remove(log)
+	session := &Session{
+		// No C++ compiler reads this path. ccache puts it in the key of its shortcut alone, so after a header is added
+		// it preprocesses once more, and still finds the object if nothing has changed.
+		Variables: map[string]string{"OBJC_INCLUDE_PATH": "/" + headerNames(job.Project, files), "CCACHE_STATSLOG": withoutDollar(job, log)},
+		Close:     func() Stats { return readResults(log) },
+	}
+	if !store.IsSet() {
+		return session
+	}
+	variable := "CCACHE_REMOTE_STORAGE"
+	if version.Less(c.Version, "4.7") {
+		variable = "CCACHE_SECONDARY_STORAGE"
+	}
+	shared := job.Env.WithAll(session.Variables).With(variable, store.forCcache())
+	if session.StoreDown = !store.suits(Ccache) || !c.reaches(ctx, job, shared, log); !session.StoreDown {
+		// What this machine had cached before goes to the store too.
+		session.Variables[variable], session.Variables["CCACHE_RESHARE"] = store.forCcache(), "1"
+	}
+	os.Remove(log)
+	return session
+}
+
+// reaches compiles an empty file against the store. Otherwise each of the build's compiles would wait for a dead one, and say nothing.
+func (c Choice) reaches(ctx context.Context, job buildsys.Job, env proc.Env, log string) bool {
+	dir := filesDir(job)
+	if os.WriteFile(filepath.Join(dir, "empty.cpp"), []byte("// gpusetup\n"), 0o666) != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, storePatience)
+	defer cancel()
+	env = env.Without("CCACHE_EXTRAFILES").With("CCACHE_REMOTE_ONLY", "1")
+	err := proc.Command{Argv: []string{c.Path, job.Toolchain.Host.Path, "-c", "empty.cpp"}, Dir: dir, Env: env}.Run(ctx, io.Discard)
+	return err == nil && readResults(log).StoreErrors == 0
+}
+
+// readResults reads this build's own log, since ccache's counters are shared with every other build.
+func readResults(log string) Stats {
+	var stats Stats
+	file, err := os.Open(log)
+	if err != nil {
+		return stats
+	}
+	defer file.Close()
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		switch strings.TrimSpace(lines.Text()) {
+		case "direct_cache_hit", "preprocessed_cache_hit":
+			stats.Hits++
+		case "cache_miss":
+			stats.Misses++
+		case "remote_storage_error", "remote_storage_timeout", "secondary_storage_error", "secondary_storage_timeout":
+			stats.StoreErrors++
+		}
+	}
+	return stats
+}

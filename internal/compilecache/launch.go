@@ -1,0 +1,100 @@
+package compilecache
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/shell"
+	"github.com/gpusetup/gpusetup/pkg/gpu"
+)
+
+// Apply gives a job the cache's launchers, and those of its variables that anyone may see.
+func (c Choice) Apply(job *buildsys.Job) {
+	if hasOwnLauncher(*job) {
+		return
+	}
+	// Projects such as ggml start ccache by themselves when they find it, with the defaults that return stale GPU objects.
+	if _, err := proc.LookPath(Ccache, "", job.Env); err == nil && c.Tool != Ccache {
+		job.Env = job.Env.With("CCACHE_DISABLE", "1")
+	}
+	if !c.InUse() {
+		return
+	}
+	job.HostLauncher = []string{job.Support.Plain(c.Path)}
+	if c.cachesGPUCode() {
+		job.GPULauncher = job.HostLauncher
+	}
+	if c.Tool != Ccache {
+		return
+	}
+	if job.GPULauncher != nil && job.Toolchain.Backend == gpu.CUDA {
+		const name = "ccache-nvcc"
+		script := fmt.Sprintf(nvccScript, shell.POSIX.Quote(c.Path))
+		job.GPULauncher = []string{"/bin/sh", filepath.Join(job.Support.File(name, script), name)}
+	}
+	// Depend mode believes the depfile, from which clang leaves out the headers of device code.
+	// A hard link would give the object the cache's time, and a sloppiness lets ccache overlook a change.
+	job.Env = job.Env.Without("CCACHE_DEPEND", "CCACHE_HARDLINK").WithAll(map[string]string{
+		"CCACHE_NODEPEND": "1", "CCACHE_NOHARDLINK": "1", "CCACHE_SLOPPINESS": "",
+	}).WithFirst("CCACHE_EXTRAFILES", saltFile(*job))
+	// Paths below this are made relative, which is what lets another checkout hit. Awkward names must not come back that way.
+	if project := job.Buildable(job.Project); !strings.Contains(project, "$") && (project == job.Project || fsutil.Inside(job.WorkDir, job.Project)) {
+		job.Env = job.Env.With("CCACHE_BASEDIR", project)
+	}
+}
+
+// nvccScript runs ccache in depend mode. Otherwise ccache hashes what `nvcc -E` prints, which is one architecture's view of the source.
+// That mode needs a full depfile, and falls back without a word where there is none.
+const nvccScript = `ccache=%s
+unset CCACHE_NODEPEND CCACHE_NODIRECT
+export CCACHE_DEPEND=1 CCACHE_DIRECT=1
+compiles= depfile= unusual=
+for word; do
+  shift
+  case $word in
+  -c | -dc) compiles=1 ;;
+  -MD | -MMD) depfile=1 word=-MD ;;
+  -MF | -MT | -MP) ;;
+  -M* | --generate-*dependencies* | --dependency-*) unusual=1 ;;
+  esac
+  set -- "$@" "$word"
+done
+[ "$compiles" ] && [ -z "$unusual" ] || exec "$@"
+[ -z "$depfile" ] || exec "$ccache" "$@"
+depfile=$(mktemp) || exec "$@"
+"$ccache" "$@" -MD -MF "$depfile"
+status=$?
+rm -f "$depfile"
+exit $status
+`
+
+// hasOwnLauncher reports whether the user has put something in front of the compiler already, such as distcc.
+func hasOwnLauncher(job buildsys.Job) bool {
+	isLauncher := func(name, value string) bool {
+		return strings.HasPrefix(name, "CMAKE_") && strings.Contains(name, "_COMPILER_LAUNCHER") && value != ""
+	}
+	return slices.ContainsFunc(job.Defines, func(d manifest.Define) bool { return isLauncher(d.Name, d.Value) }) ||
+		job.Settings.System == "cmake" && slices.ContainsFunc(job.Env, func(entry string) bool {
+			name, value, _ := strings.Cut(entry, "=")
+			return isLauncher(name, value)
+		})
+}
+
+// filesDir lies beside the build folder.
+func filesDir(job buildsys.Job) string { return filepath.Join(filepath.Dir(job.WorkDir), "cache") }
+
+func saltFile(job buildsys.Job) string {
+	return withoutDollar(job, filepath.Join(filesDir(job), "salt"))
+}
+
+// withoutDollar gives a path a name that can stand in a list of paths, in which ccache expands $.
+func withoutDollar(job buildsys.Job, path string) string {
+	return job.Support.Avoiding(path, "$"+string(os.PathListSeparator))
+}

@@ -1,0 +1,3 @@
+# The oldest and newest ccache, sccache, and a store for them to share.
+debian ccache
+conda caches ccache sccache redis-server
