@@ -79,10 +79,10 @@ func (b *Builder) closeCache() string {
 	if stats.StoreErrors > 0 {
 		b.Progress.Say(progress.Warning, "%s failed %s", b.storeName(), plural(stats.StoreErrors, "time"))
 	}
-	if stats.String() == "" {
+	if stats.HitRate() == "" {
 		return ""
 	}
-	return " · " + b.cache.choice.Tool + " " + stats.String()
+	return " · " + b.cache.choice.Tool + " " + stats.HitRate()
 }
 
 func (b *Builder) storeName() string {

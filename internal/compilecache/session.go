@@ -25,8 +25,8 @@ type Stats struct {
 	StoreErrors int
 }
 
-// String is "" where the cache was asked nothing.
-func (s Stats) String() string {
+// HitRate is "" where the cache was asked nothing.
+func (s Stats) HitRate() string {
 	if total := s.Hits + s.Misses; total > 0 {
 		return fmt.Sprintf("%d of %d hit (%d%%)", s.Hits, total, 100*s.Hits/total)
 	}
