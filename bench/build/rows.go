@@ -87,8 +87,14 @@ func (b *bench) baseline(name string, jobs int) (*build, error) {
 func (b *bench) handRow() error {
 	hand, err := b.baseline("hand", b.cores)
 	if err == nil && b.cold != nil {
-		behind, probe := b.cold.wall-b.cold.phases["smoke test"]-hand.wall, b.cold.phases["probe"]
-		printLine("  cold build against it", fmt.Sprintf("%+.1f s, of which the probe is %.1f", behind, probe), "behind by the probe or less", verdict(behind <= probe))
+		// The machine's own speed differs between runs by more than the two builds do.
+		scaled := hand.wall
+		if len(hand.steps) > 0 {
+			scaled *= b.cold.steps.floor(b.cores) / hand.steps.floor(b.cores)
+		}
+		ours, probe := b.cold.wall-b.cold.phases["smoke test"], b.cold.phases["probe"]
+		printLine("  cold build against it", fmt.Sprintf("%+.1f s; %+.1f s at equal step times; the probe took %.1f", ours-hand.wall, ours-scaled, probe),
+			"at most +the probe", verdict(ours-scaled <= probe))
 	}
 	return err
 }

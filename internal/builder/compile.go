@@ -67,7 +67,13 @@ func (b *Builder) compile(ctx context.Context, configured bool) error {
 
 	began, measured := time.Now(), b.measure()
 	b.timeLeft = func(done, total int) time.Duration { return forecast.Left(done, total, time.Since(began)) }
-	err := b.phase(ctx, "compile", b.System.Recipe(count).Compile, func(log io.Writer) error { return b.System.Compile(ctx, count, log) })
+	err := b.phase(ctx, "compile", b.System.Recipe(count).Compile, func(log io.Writer) error {
+		// Ninja says nothing until a step has ended, and the first are the longest.
+		if due := forecast.Due(); due > 0 {
+			b.Progress.Send(progress.Event{Kind: progress.Step, Total: due, Left: b.timeLeft(0, due)})
+		}
+		return b.System.Compile(ctx, count, log)
+	})
 	b.timeLeft = nil
 	b.learn(measured(), err == nil)
 

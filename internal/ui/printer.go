@@ -6,10 +6,11 @@ import (
 	"io"
 	"os"
 	"strings"
-
-	"github.com/mattn/go-isatty"
+	"sync"
+	"time"
 
 	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/terminal"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
 
@@ -29,9 +30,13 @@ type Printer struct {
 	Env   proc.Env
 	Level Level
 
-	// status is set while the last line is one that the next will replace.
-	status bool
-	phase  string
+	// mu guards the rest, since a timer redraws the status.
+	mu sync.Mutex
+	// redraw is set while the last line is one that the next will replace.
+	redraw *time.Timer
+	status status
+	// reported is the status as a log last had it.
+	reported status
 }
 
 // Event shows one event.
@@ -49,27 +54,53 @@ func (p *Printer) Event(event progress.Event) {
 	case p.Level == Verbose && event.Kind != progress.Step:
 		p.line(event.Text)
 	case p.Level == Verbose:
-	case event.Kind == progress.Started:
-		p.phase = event.Text
-		p.showStatus(p.phase)
-	case event.Kind == progress.Step:
-		p.showStatus(fmt.Sprintf("%s %d/%d", p.phase, event.Done, event.Total))
+	case event.Kind == progress.Started, event.Kind == progress.Step:
+		p.advance(event, time.Now())
 	}
 }
 
-func (p *Printer) showStatus(text string) {
-	if p.isTerminal() {
-		p.Close()
-		fmt.Fprint(p.Out, text)
-		p.status = true
+func (p *Printer) advance(event progress.Event, now time.Time) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if event.Kind == progress.Started {
+		p.status = status{phase: event.Text, began: now, at: now}
+		p.reported = p.status
+	} else {
+		p.status.done, p.status.total, p.status.left, p.status.at = event.Done, event.Total, event.Left, now
 	}
+	// Some CI systems give a job a terminal, and keep every redraw in its log.
+	if ci := p.Env.Get("CI"); p.isTerminal() && (ci == "" || ci == "false" || ci == "0") {
+		p.draw()
+	} else if p.status.isNews(p.reported) {
+		p.reported = p.status
+		fmt.Fprintln(p.Out, p.status.plain())
+	}
+}
+
+// draw turns wrapping off while it writes, so that the line can be taken back in a window of any width.
+func (p *Printer) draw() {
+	fmt.Fprint(p.Out, "\r\x1b[?7l"+p.status.line(time.Now(), p.paint)+"\x1b[K\x1b[?7h")
+	if p.redraw != nil {
+		p.redraw.Reset(time.Second)
+		return
+	}
+	p.redraw = time.AfterFunc(time.Second, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.redraw != nil {
+			p.draw()
+		}
+	})
 }
 
 // Close takes away the line of progress, so that something else can write.
 func (p *Printer) Close() {
-	if p.status {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.redraw != nil {
+		p.redraw.Stop()
+		p.redraw = nil
 		fmt.Fprint(p.Out, "\r\x1b[K")
-		p.status = false
 	}
 }
 
@@ -80,7 +111,7 @@ func (p *Printer) line(text string) {
 
 func (p *Printer) isTerminal() bool {
 	file, ok := p.Out.(*os.File)
-	return ok && isatty.IsTerminal(file.Fd()) && p.Env.Get("TERM") != "dumb"
+	return ok && p.Env.Get("TERM") != "dumb" && terminal.TakesEscapes(file)
 }
 
 type style string

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.21)
+project(talkative CXX)
+add_executable(engine main.cpp)
+add_custom_command(TARGET engine POST_BUILD COMMAND env)
+enable_testing()
+add_test(NAME starts COMMAND engine)
