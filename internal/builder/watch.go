@@ -2,6 +2,8 @@ package builder
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
@@ -26,8 +28,29 @@ func (b *Builder) beginWatch(ctx context.Context) error {
 	if err != nil && ctx.Err() == nil {
 		return problem.New(problem.Usage, "unreadable-project", "cannot read the project's files: %v", err).WithFix("correct the permissions, or `sources` in the manifest")
 	}
-	b.watch = watch
-	return err
+	if b.watch = watch; err != nil || earlier == nil {
+		return err
+	}
+
+	// Another build folder may have written its own version of such a file, which only a configure puts right.
+	written := b.written()
+	b.changes = watch.Latest().Changes(earlier)
+	if slices.ContainsFunc(b.changes, func(change fingerprint.Change) bool { return slices.Contains(written, change.Path) }) {
+		b.notes.Recipe = ""
+	}
+	return nil
+}
+
+// written lists the files in the project that builds seem to write, in this build folder or any other.
+func (b *Builder) written() []string {
+	files, state := slices.Clone(b.notes.Written), b.Planner.Project.Store.Dir
+	entries, _ := os.ReadDir(state)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			files = append(files, Written(filepath.Join(state, entry.Name()))...)
+		}
+	}
+	return files
 }
 
 // Settle returns the snapshot that the build stands for, or nil if the build never began. It comes after the smoke
@@ -37,9 +60,10 @@ func (b *Builder) Settle(ctx context.Context, published string) (*fingerprint.Sn
 		return nil, nil
 	}
 	planner := b.Planner
-	build := inputs.Build{
-		Trace: b.System.Trace(ctx), AlsoRead: slices.Concat(b.published, b.Found.Toolchain.Files()),
-		Written: b.notes.Written, Failed: published == "",
+	build := inputs.Build{AlsoRead: slices.Concat(b.published, b.Found.Toolchain.Files()), Written: b.written(), Failed: published == ""}
+	// What is known of the build folder may advance only over changes that have been forced on it.
+	if b.invalidated {
+		build.Trace = b.System.Trace(ctx)
 	}
 	// The settings were read before the probe, and so before the first snapshot.
 	for file, digest := range project.Contents(planner.Project.SettingsFiles(planner.Order.Profile)) {
@@ -52,7 +76,7 @@ func (b *Builder) Settle(ctx context.Context, published string) (*fingerprint.Sn
 		return nil, err
 	}
 
-	// A file that changed between two builds is someone's own, whatever it seemed.
+	// A file that changed between two builds, and that this one left alone, is someone's own.
 	for _, path := range b.notes.Written {
 		if fsutil.Exists(path) && !slices.ContainsFunc(b.changes, func(change fingerprint.Change) bool { return change.Path == path }) {
 			written = append(written, path)
@@ -60,7 +84,6 @@ func (b *Builder) Settle(ctx context.Context, published string) (*fingerprint.Sn
 	}
 	slices.Sort(written)
 	b.notes.Written, b.notes.Published = slices.Compact(written), published
-	// The build folder's own snapshot may advance only over changes that have been forced on it.
 	if b.invalidated {
 		if err := settled.Save(b.slot.inputsFile()); err != nil {
 			return settled, err

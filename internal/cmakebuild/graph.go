@@ -100,6 +100,7 @@ func (s *System) Trace(ctx context.Context) buildsys.Trace {
 			}
 		}
 	}
+	s.noteSharedOutputs(trace.Written)
 	return trace
 }
 

@@ -2,20 +2,20 @@ package cmakebuild
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
-	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 )
 
 // Invalidate implements buildsys.System. It deletes outputs, and never touches a source.
 func (s *System) Invalidate(ctx context.Context, since buildsys.Since) (bool, error) {
+	if err := s.redo(s.overwrittenOutputs()); err != nil {
+		return true, err
+	}
 	if len(since.Changes) == 0 && !since.Reconfigure && since.Interrupted.IsZero() {
 		return false, nil
 	}
@@ -42,13 +42,13 @@ func (s *System) Invalidate(ctx context.Context, since buildsys.Since) (bool, er
 	}
 	reconfigure = reconfigure || mayReadAtConfigure(configured, changed)
 
-	var errs []error
+	var stale []string
 	for _, step := range graph.steps {
 		if changed.reaches(step) || !step.compiles && rerunCommands && !isDownload(step) || s.mayBeTorn(step, since) {
-			errs = append(errs, s.removeOutputs(step))
+			stale = append(stale, step.outputs...)
 		}
 	}
-	return reconfigure, errors.Join(errs...)
+	return reconfigure, s.redo(stale)
 }
 
 type changeSet struct {
@@ -94,20 +94,6 @@ func (s *System) mayBeTorn(step *step, since buildsys.Since) bool {
 	}
 	info, err := os.Stat(step.outputs[0])
 	return err == nil && !info.ModTime().Before(since.Interrupted)
-}
-
-func (s *System) removeOutputs(step *step) error {
-	for _, output := range step.outputs {
-		if !fsutil.Inside(output, s.job.WorkDir) {
-			// It is in the user's tree, so it is aged, which makes the build tool write it again, and not deleted.
-			_ = buildsys.Age(output)
-		} else if info, err := os.Lstat(output); err == nil && !info.IsDir() {
-			if err := os.Remove(output); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // removeDeadObjects deletes objects that have left the build. Nothing would tell them of a change while they are away.

@@ -61,7 +61,7 @@ func (s Store) State() (State, error) {
 	for _, id := range s.buildIDs() {
 		if build, _ := s.Build(id); build != nil && build.Smoke != record.Failed {
 			state.Promote(build)
-			state.Recovered = true
+			state.Order, state.Recovered = &build.Basis.Order, true
 		}
 	}
 	return state, nil

@@ -112,7 +112,10 @@ func (s *session) rebuild(ctx context.Context, v *view) (Result, error) {
 	if err != nil && ctx.Err() == nil {
 		s.rememberFailure(v, f.failedInputs(ctx), err)
 	}
-	s.store.Prune(v.state)
+	// A copy that failed its test stays until the next build, so that the test can be repeated by hand.
+	if f.result.Record.Smoke != record.Failed {
+		s.store.Prune(v.state)
+	}
 	if err != nil && ctx.Err() == nil {
 		return f.result, builder.Explain(err)
 	}

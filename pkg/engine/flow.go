@@ -36,6 +36,7 @@ func (f *flow) run(ctx context.Context) error {
 	if err := f.builder.Make(ctx); err != nil {
 		return err
 	}
+	f.store.Prune(f.state)
 	staged, err := f.store.NewBuild()
 	if err != nil {
 		return err
