@@ -94,6 +94,7 @@ func TestCachyOSNeedsNoFlags(t *testing.T) {
 	}
 	for _, want := range [][2]string{
 		{"CMAKE_HIP_ARCHITECTURES", "gfx906"},
+		{"CMAKE_HIP_COMPILER_ROCM_ROOT", "/opt/rocm"},
 		{"CMAKE_HIP_COMPILER", "/opt/rocm/lib/llvm/bin/clang++"},
 		{"CMAKE_CXX_COMPILER", "/opt/rocm/lib/llvm/bin/clang++"},
 		{"CMAKE_HIP_FLAGS", "--rocm-path=/opt/rocm"},
