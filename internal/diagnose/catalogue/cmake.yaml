@@ -76,6 +76,17 @@ rules:
     fix: restore the file; if it belongs to a library that was upgraded, configure again in a clean build folder
     repair: {action: clean-configure, summary: configured from a clean cache}
 
+  - id: file-dated-in-future
+    phase: compile
+    blame: machine
+    match: |
+      manifest '[^']+' still dirty after \d+ tries
+    cause: a file that CMake reads is dated in the future, so Ninja runs CMake again and again
+    fix: set the clock, or give the files the present time with `touch`; archives and network drives bring such dates
+    repair:
+      defines: {CMAKE_SUPPRESS_REGENERATION: "ON"}
+      summary: left it to gpusetup to decide when CMake runs again
+
   - id: build-tool-missing
     phase: configure
     blame: machine

@@ -241,3 +241,8 @@
     CMake Error at /usr/share/cmake-3.28/Modules/CMakeDetermineCompilerId.cmake:780 (message):
       Compiling the CUDA compiler identification source file
       "CMakeCUDACompilerId.cu" failed.
+
+- finds: [file-dated-in-future]
+  origin: output of Ninja 1.11
+  log: |
+    ninja: error: manifest 'build.ninja' still dirty after 100 tries, perhaps system time is not set
