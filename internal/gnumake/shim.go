@@ -34,12 +34,22 @@ func (s *System) shims() []shim {
 		link = append(link, "-L"+dir, "-Wl,-rpath,"+dir)
 	}
 	link = append(link, job.LinkFlags.Words...)
+	// Makefiles expect headers in <sdk>/include, and the driver's library on a machine that has no driver.
+	var sdkHeaders []string
+	for _, dir := range chain.SDK.IncludeDirs {
+		sdkHeaders = append(sdkHeaders, "-idirafter", job.Support.Plain(dir))
+	}
+	for i, dir := range chain.LibraryDirs {
+		if fsutil.Exists(filepath.Join(dir, "stubs")) {
+			link = append(link, "-L"+filepath.Join(chain.PlainLibraryDirs[i], "stubs"))
+		}
+	}
 
 	cxx := shim{
 		names: []string{"c++", "g++"}, launcher: job.HostLauncher, program: chain.CXX,
-		flags: slices.Concat(debug, chain.CXXFlags, job.CXXFlags.Words), linkFlags: link, level: level,
+		flags: slices.Concat(debug, sdkHeaders, chain.CXXFlags, job.CXXFlags.Words), linkFlags: link, level: level,
 	}
-	c := shim{names: []string{"cc", "gcc"}, launcher: job.HostLauncher, program: chain.C, flags: debug, linkFlags: link, level: level}
+	c := shim{names: []string{"cc", "gcc"}, launcher: job.HostLauncher, program: chain.C, flags: slices.Concat(debug, sdkHeaders), linkFlags: link, level: level}
 	if chain.Host.Family == "clang" && chain.Backend != gpu.HIP {
 		cxx.names, c.names = append(cxx.names, "clang++"), append(c.names, "clang")
 	}

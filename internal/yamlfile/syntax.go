@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
@@ -50,6 +51,10 @@ func syntaxError(name, text string, cause error) error {
 		_, err := documents(strings.Join(lines[:last+1], ""))
 		return err != nil && err.Error() == cause.Error()
 	})
+	// Prose around a fence may fail first.
+	if fence := slices.IndexFunc(lines, isFence); fence >= 0 {
+		index = fence
+	}
 	message := regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(cause.Error(), "")
 	what, fix := explainSyntax(lines[index], message)
 	return Errorf(name, index+1, "yaml-syntax", "%s", what).WithFix("%s", fix).
@@ -57,14 +62,14 @@ func syntaxError(name, text string, cause error) error {
 }
 
 func explainSyntax(line, message string) (what, fix string) {
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0-"))]
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t-"))]
 	symbolFirst := regexp.MustCompile("(: |- |[\\[,])\\s*([>|]\\S|[*%@`]|\\{[\\w:.-]+\\})")
 	what = "not valid YAML: " + message
 	switch {
 	case strings.Contains(indent, "\t"):
 		return "this line is indented with a tab", "indent with spaces: YAML allows no tabs there"
-	case strings.Contains(indent, "\u00a0"):
-		return "this line is indented with no-break spaces", "indent with plain spaces"
+	case isFence(line):
+		return "this line is a Markdown fence", "keep only the YAML that stands between the fences"
 	case strings.Contains(message, "control characters"):
 		return what, "check that this is a text file, and save it as UTF-8"
 	case strings.Contains(message, "escape"), strings.Contains(message, "hexdecimal"):

@@ -51,7 +51,7 @@ func Decode(name string, data []byte, into any) error {
 			WithFix("check that this is the right file, and move bulk data out of it")
 	}
 	text, damaged := toUTF8(data)
-	root, err := parse(name, text)
+	root, err := parse(name, unpaste(text))
 	if err != nil || root == nil {
 		return err
 	}

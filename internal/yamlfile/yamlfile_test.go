@@ -54,10 +54,17 @@ func TestSavedFormsReadAlike(t *testing.T) {
 		"UTF-16LE, no BOM":   encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
 		"UTF-32LE":           encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
 		"string for a list":  strings.Replace(clean, "[a]", "a", 1),
+		"Markdown fence":     "```yaml\n" + clean + "```\n",
+		"no-break spaces":    strings.NewReplacer(": ", ":\u00a0", "  ", "\u00a0\u00a0", "[a]", "[\u202fa\u00a0]\u00a0# b").Replace(clean),
 		"Latin-1 comment":    clean + "# gr\xf6\xdfe\n",
 		"empty 2nd document": clean + "---\n",
 	} {
-		if got := decodeSample(t, text); !reflect.DeepEqual(got, want) {
+		got := decodeSample(t, text)
+		if name == "Markdown fence" {
+			got.Defines[0].Line--
+			got.Defines[0].Value.Line--
+		}
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
@@ -68,6 +75,13 @@ func TestScalarsStayAsTyped(t *testing.T) {
 	want := List{"ON", "off", "1.10", "010", "0x1F", "1e3", "2024-01-02", "null", ""}
 	if !reflect.DeepEqual(got.Packages, want) || got.Jobs != 10 || *got.Fast {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNoBreakSpacesInAValueAreText(t *testing.T) {
+	got := decodeSample(t, "packages:\u00a0[a\u00a0b,\u00a0'c:\u00a0d', \"e\\\",\u00a0f\"]")
+	if want := (List{"a\u00a0b", "c:\u00a0d", "e\",\u00a0f"}); !reflect.DeepEqual(got.Packages, want) {
+		t.Errorf("got %q", got.Packages)
 	}
 }
 
@@ -112,6 +126,7 @@ func TestMistakesGetLineAndFix(t *testing.T) {
 		{"name: “a”\n", ":1: “a” is in typographic quotes", "straight"},
 		{"jobs: 1\nname: gr\xf6\xdfe\n", ":2: ", "UTF-8"},
 		{"name: a\n---\nname: b\n", ":3: a second YAML document", "---"},
+		{"Try this:\n```yaml\nname: a\n```\nThen build.\n", ":2: this line is a Markdown fence", "between the fences"},
 		{"just text\n", ":1: the file must be a mapping", "key: value"},
 		{"children: &a [*a]\n", ":1: the alias *a is inside its own anchor", "write"},
 		{explosion, ":6: aliases expand", "fewer"},
