@@ -43,7 +43,6 @@ func (b *Builder) invalidate(ctx context.Context) (reconfigure bool, err error) 
 	usable := earlier != nil && b.notes.Foundation == foundation && fsutil.Exists(b.Job.WorkDir)
 	if usable {
 		changes := now.Touched(earlier)
-		b.changes = append(b.changes, changes...)
 		reconfigure, err = b.System.Invalidate(ctx, buildsys.Since{
 			Changes: changes, Interrupted: b.notes.Compiling,
 			Reconfigure: b.notes.Recipe != b.recipe() || b.notes.Configuration != b.System.Configuration(),

@@ -102,7 +102,7 @@ func (b *Builder) Choose(ctx context.Context, onGPU bool) error {
 		clear(b.remedies.Lost)
 		err = b.findToolchain(ctx)
 	}
-	return err
+	return b.Planner.Explain(err)
 }
 
 func (b *Builder) findToolchain(ctx context.Context) error {

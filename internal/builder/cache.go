@@ -3,8 +3,13 @@ package builder
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/compilecache"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
 
@@ -90,4 +95,23 @@ func (b *Builder) storeName() string {
 		return "the cache store " + store.String()
 	}
 	return b.cache.choice.Tool + "'s own store"
+}
+
+// withProjectPaths undoes, in a failure's text, what ccache does to the sources' paths: "../../../src/a.cpp" leads nowhere from the user's folder.
+func (b *Builder) withProjectPaths(err error) error {
+	failed, ok := errors.AsType[*Failure](err)
+	if !ok || b.cache.choice.Tool != compilecache.Ccache {
+		return err
+	}
+	relative := regexp.MustCompile(`(^|\s)(\.\./)+[^:\n]+`)
+	for _, text := range []*string{&failed.Problem.Cause, &failed.Problem.Evidence} {
+		*text = relative.ReplaceAllStringFunc(*text, func(match string) string {
+			start := strings.IndexByte(match, '.')
+			if path := filepath.Join(b.Job.WorkDir, match[start:]); fsutil.Exists(path) {
+				return match[:start] + path
+			}
+			return match
+		})
+	}
+	return err
 }

@@ -30,7 +30,7 @@ func (b *Builder) phase(ctx context.Context, name string, argv []string, run fun
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		return b.diagnose(name, log, err)
+		return b.withProjectPaths(b.diagnose(name, log, err))
 	}
 	return nil
 }

@@ -66,6 +66,8 @@ func (r Request) Choose(ctx context.Context, env proc.Env, earlier Choice, repea
 	switch {
 	case r.Tool == Off:
 		return Choice{Tool: Off, Reason: "--cache"}, nil
+	case r.Tool == Sccache && runtime.GOOS == "windows":
+		return Choice{}, problem.New(problem.Usage, "bad-cache", "gpusetup cannot give sccache a server of its own on Windows").WithFix("pass --cache ccache, or --cache off")
 	case r.Tool != "":
 		if found, ok := find(ctx, r.Tool, env, earlier, "--cache"); ok {
 			return found, nil

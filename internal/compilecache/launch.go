@@ -17,7 +17,9 @@ import (
 
 // Apply gives a job the cache's launchers, and those of its variables that anyone may see.
 func (c Choice) Apply(job *buildsys.Job) {
-	if hasOwnLauncher(*job) {
+	// A launcher that is this very cache gives way to ours, which is set up not to return stale objects.
+	job.Defines = slices.DeleteFunc(slices.Clone(job.Defines), func(d manifest.Define) bool { return isLauncher(d.Name, d.Value) && c.is(d.Value) })
+	if c.hasRival(*job) {
 		return
 	}
 	// Projects such as ggml start ccache by themselves when they find it, with the defaults that return stale GPU objects.
@@ -28,6 +30,9 @@ func (c Choice) Apply(job *buildsys.Job) {
 		return
 	}
 	job.HostLauncher = []string{job.Support.Plain(c.Path)}
+	if c.Tool == Sccache && job.Toolchain.Backend == gpu.HIP {
+		job.HostLauncher = c.script(job, "sccache-hip", hipccScript)
+	}
 	if c.cachesGPUCode() {
 		job.GPULauncher = job.HostLauncher
 	}
@@ -35,15 +40,17 @@ func (c Choice) Apply(job *buildsys.Job) {
 		return
 	}
 	if job.GPULauncher != nil && job.Toolchain.Backend == gpu.CUDA {
-		const name = "ccache-nvcc"
-		script := fmt.Sprintf(nvccScript, shell.POSIX.Quote(c.Path))
-		job.GPULauncher = []string{"/bin/sh", filepath.Join(job.Support.File(name, script), name)}
+		job.GPULauncher = c.script(job, "ccache-nvcc", nvccScript)
 	}
 	// Depend mode believes the depfile, from which clang leaves out the headers of device code.
 	// A hard link would give the object the cache's time, and a sloppiness lets ccache overlook a change.
 	job.Env = job.Env.Without("CCACHE_DEPEND", "CCACHE_HARDLINK").WithAll(map[string]string{
 		"CCACHE_NODEPEND": "1", "CCACHE_NOHARDLINK": "1", "CCACHE_SLOPPINESS": "",
 	}).WithFirst("CCACHE_EXTRAFILES", saltFile(*job))
+	if job.Toolchain.Backend == gpu.CUDA && job.Settings.System == "cmake" {
+		// Many projects set a launcher of plain ccache, which beats ours. CMake's depfiles are full ones, so the mode suits host code too.
+		job.Env = job.Env.Without("CCACHE_NODEPEND").With("CCACHE_DEPEND", "1")
+	}
 	// Paths below this are made relative, which is what lets another checkout hit. Awkward names must not come back that way.
 	if project := job.Buildable(job.Project); !strings.Contains(project, "$") && (project == job.Project || fsutil.Inside(job.WorkDir, job.Project)) {
 		job.Env = job.Env.With("CCACHE_BASEDIR", project)
@@ -75,15 +82,30 @@ rm -f "$depfile"
 exit $status
 `
 
-// hasOwnLauncher reports whether the user has put something in front of the compiler already, such as distcc.
-func hasOwnLauncher(job buildsys.Job) bool {
-	isLauncher := func(name, value string) bool {
-		return strings.HasPrefix(name, "CMAKE_") && strings.Contains(name, "_COMPILER_LAUNCHER") && value != ""
-	}
+// hipccScript keeps sccache from a source that only hipcc knows to be HIP. sccache would hash the host's half of it.
+const hipccScript = `case ${1##*/} in hipcc*)
+  case " $* " in *" -x hip "*) ;; *) exec "$@" ;; esac
+esac
+exec %s "$@"
+`
+
+func (c Choice) script(job *buildsys.Job, name, text string) []string {
+	dir := job.Support.File(name, fmt.Sprintf(text, shell.POSIX.Quote(c.Path)))
+	return []string{"/bin/sh", filepath.Join(dir, name)}
+}
+
+func isLauncher(name, value string) bool {
+	return strings.HasPrefix(name, "CMAKE_") && strings.Contains(name, "_COMPILER_LAUNCHER") && value != ""
+}
+
+func (c Choice) is(launcher string) bool { return c.InUse() && filepath.Base(launcher) == c.Tool }
+
+// hasRival reports whether the user has put something else in front of the compiler, such as distcc.
+func (c Choice) hasRival(job buildsys.Job) bool {
 	return slices.ContainsFunc(job.Defines, func(d manifest.Define) bool { return isLauncher(d.Name, d.Value) }) ||
 		job.Settings.System == "cmake" && slices.ContainsFunc(job.Env, func(entry string) bool {
 			name, value, _ := strings.Cut(entry, "=")
-			return isLauncher(name, value)
+			return isLauncher(name, value) && !c.is(value)
 		})
 }
 

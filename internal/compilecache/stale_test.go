@@ -1,6 +1,7 @@
 package compilecache
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -116,6 +117,17 @@ func TestNoStaleHIPObject(t *testing.T) {
 		if r.choice.Tool == Ccache {
 			r.moveCheckout()
 			r.wantHit("another checkout", argv...)
+		}
+
+		// Makefiles call hipcc, which adds -x hip where the cache cannot see it.
+		argv = slices.DeleteFunc(command("/usr/bin/hipcc", "gfx90a"), func(word string) bool { return word == "-x" || word == "hip" })
+		r.compile(argv...)
+		r.replace("device.h", "device-2", "device-3")
+		if !bytes.Contains(r.compile(argv...).object, []byte("device-3")) {
+			r.Error("hipcc, a header that only device code includes: a stale object")
+		}
+		if r.choice.Tool == Ccache {
+			r.wantHit("hipcc again", argv...)
 		}
 	})
 }
