@@ -16,5 +16,9 @@ mypy --strict --no-error-summary --cache-dir "$toolchains/linters/mypy-cache" py
 git ls-files -z --cached --others --exclude-standard '*.sh' task .ci/run |
   xargs -0 shellcheck --shell=sh --external-sources --source-path=SCRIPTDIR --exclude=SC1090,SC2154,SC2016 || status=1
 shellcheck --shell=bash internal/cmdline/shells/complete.bash || status=1
-git ls-files -z '*workflows/*.yml' | xargs -0 actionlint || status=1
+actionlint || status=1
+for page in README.md docs/*.md; do
+  workflow=$(awk '/^ *```/ { if (jobs) printf "%s", block; block = jobs = ""; next } { block = block $0 "\n" } /^jobs:/ { jobs = 1 }' "$page")
+  [ -z "$workflow" ] || printf '%s\n' "$workflow" | actionlint -stdin-filename "the workflow in $page" - || status=1
+done
 exit $status

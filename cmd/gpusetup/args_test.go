@@ -15,7 +15,8 @@ import (
 )
 
 func newApp() *cli.App {
-	return (&console{stdout: io.Discard, printer: &ui.Printer{Out: io.Discard}}).app()
+	c := &console{stdout: io.Discard, printer: &ui.Printer{Out: io.Discard}}
+	return c.app(c.commands())
 }
 
 // invoke runs a command line in this process, in an empty folder.
@@ -67,6 +68,10 @@ func TestNormalise(t *testing.T) {
 		"inspect lib.so --arch":               "inspect --arch",
 		"build --arch --json":                 "build --arch",
 		"run --arch -- x":                     "run --arch",
+		"doctor --report folder":              "doctor --report -- folder",
+		"--report doctor folder":              "doctor --report -- folder",
+		"matrix --report out.json":            "matrix --report=out.json",
+		"--report out.json matrix":            "matrix --report=out.json",
 		"help":                                "--help",
 		"help build":                          "build --help",
 		"-h build":                            "build -h",
@@ -155,20 +160,4 @@ func TestJSONAfterTheFlagsIsNotOurs(t *testing.T) {
 	if _, stdout, stderr := invoke(t, "run --temperature -- --json"); stdout != "" || !strings.Contains(stderr, "gpusetup run -- --temperature") {
 		t.Errorf("stdout %q, stderr %q", stdout, stderr)
 	}
-}
-
-// The parser must know whether a flag takes a value before it knows the command.
-func TestANameHasOneType(t *testing.T) {
-	takesValue := map[string]bool{}
-	eachCommand(func(path string, command *cli.Command) {
-		for _, flag := range command.Flags {
-			takes := flag.(cli.DocGenerationFlag).TakesValue()
-			for _, name := range flag.Names() {
-				if before, seen := takesValue[name]; seen && before != takes {
-					t.Errorf("%s is a switch in one command and takes a value in another: see %s", cmdline.Dashed(name), path)
-				}
-				takesValue[name] = takes
-			}
-		}
-	})
 }

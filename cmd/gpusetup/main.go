@@ -59,7 +59,15 @@ func (c *console) commands() []*cli.Command {
 	}
 }
 
-func (c *console) app() *cli.App {
+// commandsFor spares an engine's start the making of every other command's flags.
+func (c *console) commandsFor(words []string) []*cli.Command {
+	if len(words) > 0 && words[0] == "run" {
+		return []*cli.Command{c.runCommand()}
+	}
+	return c.commands()
+}
+
+func (c *console) app(commands []*cli.Command) *cli.App {
 	app := &cli.App{
 		Name:            "gpusetup",
 		Usage:           "build a GPU engine for this machine, prove it, and keep it fresh",
@@ -74,7 +82,7 @@ func (c *console) app() *cli.App {
 			&cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "json", Hidden: true},
 		},
-		Commands:                  c.commands(),
+		Commands:                  commands,
 		Writer:                    c.stdout,
 		ErrWriter:                 c.printer.Out,
 		DisableSliceFlagSeparator: true,
@@ -113,7 +121,7 @@ func (c *console) withoutCommand(ctx *cli.Context) error {
 
 // execute runs one command line, and returns its exit code.
 func (c *console) execute(words []string) int {
-	app := c.app()
+	app := c.app(c.commandsFor(words))
 	line := cmdline.Parse(app, words)
 	c.json = line.Switch("json", os.Getenv(variableOf("json")))
 

@@ -7,11 +7,11 @@ import (
 	"github.com/gpusetup/gpusetup/internal/ui"
 )
 
-// BenchmarkCommandLine is what every start pays before its command runs.
+// BenchmarkCommandLine is what a start pays before it looks at the project, which -j -1 keeps it from doing.
 func BenchmarkCommandLine(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		c := &console{stdout: io.Discard, printer: &ui.Printer{Out: io.Discard}}
-		c.execute([]string{"completion", "-q", "bash"})
+		c.execute([]string{"run", "-j", "-1", "--", "--port", "8080"})
 	}
 }

@@ -64,10 +64,7 @@ func Complete(app *cli.App, words []string) []string {
 }
 
 func (l *Line) completeValue(typed typedFlag, partial string) []string {
-	flag := among(l.command().Flags, typed.name())
-	if flag == nil {
-		flag = anywhere(l.app, typed.name())
-	}
+	flag := l.lookUp(typed.name(), nil)
 	if !takesValue(flag) {
 		return []string{offerWords}
 	}

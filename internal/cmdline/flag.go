@@ -11,7 +11,6 @@ import (
 // Known reports whether any command has a flag of this name.
 func Known(app *cli.App, name string) bool { return anywhere(app, name) != nil }
 
-// anywhere asks every command, since a flag may come before its command. One name has one type throughout.
 func anywhere(app *cli.App, name string) cli.Flag {
 	return cmp.Or(among(app.Flags, name), under(app.Commands, name))
 }

@@ -60,9 +60,9 @@ func Parse(app *cli.App, words []string) Line {
 func (l *Line) addFlag(word string, next []string) []string {
 	var typed typedFlag
 	typed.word, typed.value, typed.hasValue = strings.Cut(word, "=")
-	if flag := anywhere(l.app, typed.name()); flag == nil {
+	if flag := l.lookUp(typed.name(), next); flag == nil {
 		// -DKEY=VALUE and -j8, as people know them from CMake and Make.
-		if len(word) > 2 && takesValue(anywhere(l.app, word[1:2])) {
+		if len(word) > 2 && takesValue(l.lookUp(word[1:2], next)) {
 			typed = typedFlag{word: word[:2], value: word[2:], hasValue: true}
 		}
 	} else if takesValue(flag) && !typed.hasValue {
@@ -73,6 +73,22 @@ func (l *Line) addFlag(word string, next []string) []string {
 	}
 	l.flags = append(l.flags, typed)
 	return next
+}
+
+// lookUp prefers the flag of the line's command, which may be among the next words: a name may be a switch in one command
+// and take a value in another.
+func (l *Line) lookUp(name string, next []string) cli.Flag {
+	if flag := among(l.command().Flags, name); flag != nil {
+		return flag
+	}
+	for _, word := range next {
+		if command := find(l.choices(), word); command != nil {
+			if flag := under([]*cli.Command{command}, name); flag != nil {
+				return flag
+			}
+		}
+	}
+	return anywhere(l.app, name)
 }
 
 func (l *Line) isLongFlag(word string) bool {
