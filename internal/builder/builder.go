@@ -112,7 +112,7 @@ func (b *Builder) findToolchain(ctx context.Context) error {
 	}
 	defer log.Close()
 	b.search.Log = log
-	found, err := b.search.Find(ctx, b.remedies.reasonToSkip)
+	found, err := b.FindRepairing(ctx)
 	if failure, ok := errors.AsType[*toolchain.Failure](err); ok && log.written > 0 {
 		failure.Problem.Log = log.path
 	}

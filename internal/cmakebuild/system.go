@@ -84,8 +84,7 @@ func (s *System) Configure(ctx context.Context, log io.Writer) error {
 	if err := errors.Join(cmake.Reset(s.job.WorkDir), cmake.QueryModel(s.job.WorkDir)); err != nil {
 		return err
 	}
-	if err := s.run(ctx, s.configureCommand(), log); err != nil {
-		s.appendCompilerChecks(log)
+	if err := s.CheckCompilers(ctx, log, s.run(ctx, s.configureCommand(), log)); err != nil {
 		return errors.Join(err, cmake.Reset(s.job.WorkDir))
 	}
 	return s.removeDeadObjects()
