@@ -33,9 +33,15 @@ func (s *Search) explain(failed result, verb string) *Rejection {
 	return rejection
 }
 
-// explainCompile knows what a log alone cannot tell: the probe is right, so an error inside libstdc++ is a clash with clang.
+// explainCompile adds what a log alone cannot tell.
 func (s *Search) explainCompile(t Toolchain, failed result) *Rejection {
 	rejection := s.explain(failed, "compile")
+	if rejection.ID == "msvc-too-new" || rejection.ID == "msvc-cmath-clash" {
+		// The catalogue's advice is for a build by hand, where the user picks the toolset.
+		rejection.Fix = fmt.Sprintf("add a toolset older than %s under Individual components in the Visual Studio Installer, or install a newer %s",
+			CompilerName(t.MSVC), t.Backend.SDKName())
+	}
+	// The probe is right, so an error inside libstdc++ is a clash with clang.
 	first, _, _ := strings.Cut(rejection.Evidence, "\n")
 	header := regexp.MustCompile(`/include/(?:c\+\+/|g\+\+-v)(\d+)|/(\d+)[\d.]*/include/c\+\+/`).FindStringSubmatch(first)
 	if rejection.ID != idProbeFailed || t.Language != "HIP" || header == nil {

@@ -123,7 +123,7 @@ func (t *Toolchain) adopt(prompt, given proc.Env) {
 			old := filepath.SplitList(given.Get(name))
 			dirs := filter(filepath.SplitList(value), func(dir string) bool { return dir != "" && !slices.Contains(old, dir) })
 			t.searchPaths[upper] = slices.Concat(t.searchPaths[upper], dirs)
-		case !strings.HasPrefix(name, "__") && upper != "PROMPT":
+		case !strings.HasPrefix(name, "__") && upper != "PROMPT" && upper != "PWD":
 			t.variables[name] = value
 		}
 	}
