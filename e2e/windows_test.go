@@ -45,16 +45,17 @@ func installStandIns(w wine) {
 		rocm  = "Program Files/AMD/ROCm/7.2/"
 		cuda  = "Program Files/NVIDIA GPU Computing Toolkit/CUDA/v13.0/"
 		newer = "Program Files/Microsoft Visual Studio/18/Community/"
-		tools = newer + "Common7/IDE/CommonExtensions/Microsoft/CMake/"
+		older = "Outils (é)/"
+		tools = "Common7/IDE/CommonExtensions/Microsoft/CMake/"
 	)
 	data := filepath.Join(testenv.Repository(), "e2e", "testdata", "windows")
 	programs := []string{
 		rocm + "bin/clang++", rocm + "bin/clang", rocm + "bin/hipInfo", cuda + "bin/nvcc", "windows/system32/nvidia-smi",
-		tools + "CMake/bin/cmake", tools + "Ninja/ninja", "Program Files (x86)/Microsoft Visual Studio/Installer/vswhere",
+		newer + tools + "CMake/bin/cmake", older + tools + "Ninja/ninja", "Program Files (x86)/Microsoft Visual Studio/Installer/vswhere",
 	}
 	batch, err := os.ReadFile(filepath.Join(data, "vcvarsall.bat"))
 	w.check(err)
-	for studio, version := range map[string]string{newer: "14.51.36231", "Outils (é)/": "14.44.35207", "Broken/": "14.29.30133"} {
+	for studio, version := range map[string]string{newer: "14.51.36231", older: "14.44.35207", "Broken/": "14.29.30133"} {
 		toolset := studio + "VC/Tools/MSVC/" + version
 		programs = append(programs, toolset+"/bin/Hostx64/x64/cl", toolset+"/bin/Hostx86/x86/cl")
 		w.write(w.drive(studio+"VC/Auxiliary/Build/vcvarsall.bat"), strings.ReplaceAll(string(batch), "\n", "\r\n"))

@@ -69,6 +69,7 @@ func (d Dialect) Line(argv []string) string {
 		words[i] = d.Quote(arg)
 	}
 	switch {
+	case len(argv) == 0:
 	case d == PowerShell:
 		words[0] = "& " + words[0]
 	case d == Cmd && (!Plain(argv[0]) || strings.ContainsAny(argv[0], "/=")):

@@ -96,6 +96,14 @@ func TestSplitUndoesJoin(t *testing.T) {
 	}
 }
 
+func TestNoCommandIsAnEmptyLine(t *testing.T) {
+	for _, d := range []Dialect{POSIX, Fish, PowerShell, Cmd} {
+		if line := d.Line(nil); line != "" {
+			t.Errorf("%s: %q", d, line)
+		}
+	}
+}
+
 func TestParse(t *testing.T) {
 	for name, want := range map[string]Dialect{"bash": POSIX, "fish": Fish, "PowerShell": PowerShell, "cmd": Cmd, "tcsh": ""} {
 		if got, err := Parse(name); got != want || (err != nil) != (want == "") {

@@ -14,7 +14,7 @@ const idProbeFailed = "probe-failed"
 
 // explain words the failure of one step of the probe.
 func (s *Search) explain(failed result, verb string) *Rejection {
-	report, _ := diagnose.Scan(strings.NewReader(s.Support.Real(failed.Output)), s.Advisor)
+	report, _ := diagnose.Scan(diagnose.UnderEnv(s.Env, strings.NewReader(s.Support.Real(failed.Output))), s.Advisor)
 	rejection := reject(idProbeFailed, "the toolchain cannot %s a small test program", verb).
 		fix("read the log; another --sdk or --host-compiler may work")
 	rejection.Evidence = strings.Join(report.FirstErrors, "\n")

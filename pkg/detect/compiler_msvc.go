@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// msvcCompilers finds the cl.exe of every toolset in every Visual Studio that vswhere lists, wherever it is installed.
-func (f *finder) msvcCompilers(ctx context.Context) []string {
+// studios lists every Visual Studio that vswhere knows, wherever it is installed, and those in the usual folders.
+func (f *finder) studios(ctx context.Context) []string {
 	if !f.search.Windows {
 		return nil
 	}
@@ -21,8 +21,23 @@ func (f *finder) msvcCompilers(ctx context.Context) []string {
 			}
 		}
 	}
+	return f.distinct(studios)
+}
+
+// studioToolDirs lists the folders of the CMake and Ninja that come with Visual Studio.
+func (f *finder) studioToolDirs(ctx context.Context) []string {
+	const bundled = "Common7/IDE/CommonExtensions/Microsoft/CMake/"
+	var dirs []string
+	for _, studio := range f.studios(ctx) {
+		dirs = append(dirs, f.glob(studio, bundled+"CMake/bin", bundled+"Ninja")...)
+	}
+	return dirs
+}
+
+// msvcCompilers finds the cl.exe of every toolset.
+func (f *finder) msvcCompilers(ctx context.Context) []string {
 	var found []string
-	for _, studio := range studios {
+	for _, studio := range f.studios(ctx) {
 		found = append(found, f.programs(studio, "VC/Tools/MSVC/*/bin/Host[xX]64/x64/cl")...)
 	}
 	return found

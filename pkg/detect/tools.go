@@ -9,7 +9,7 @@ import (
 // cmakes lists every CMake: the one that a shell would start, then the others newest first.
 func (f *finder) cmakes(ctx context.Context) []Tool {
 	tools := []Tool{}
-	for _, program := range f.distinct(f.toolPrograms("cmake", "cmake3")) {
+	for _, program := range f.distinct(f.toolPrograms(ctx, "cmake", "cmake3")) {
 		tools = append(tools, Tool{Path: program})
 	}
 	sideBySide(tools, func(tool *Tool) {
@@ -33,7 +33,7 @@ func (f *finder) cmakes(ctx context.Context) []Tool {
 
 // firstTool returns the first program with one of the names that works.
 func (f *finder) firstTool(ctx context.Context, names ...string) Tool {
-	for _, program := range f.toolPrograms(names...) {
+	for _, program := range f.toolPrograms(ctx, names...) {
 		if answer := f.ask(ctx, program, "--version"); answer.ok || !f.mayRun() {
 			return Tool{Path: program, Version: captureFirst(dottedNumber, answer.text)}
 		}
@@ -41,9 +41,9 @@ func (f *finder) firstTool(ctx context.Context, names ...string) Tool {
 	return Tool{}
 }
 
-func (f *finder) toolPrograms(names ...string) []string {
+func (f *finder) toolPrograms(ctx context.Context, names ...string) []string {
 	var found []string
-	for _, dir := range slices.Concat(f.pathDirs, f.glob("", f.search.ToolDirs...), f.toolchainBins()) {
+	for _, dir := range slices.Concat(f.pathDirs, f.glob("", f.search.ToolDirs...), f.studioToolDirs(ctx), f.toolchainBins()) {
 		found = append(found, f.programs(dir, names...)...)
 	}
 	return found

@@ -9,10 +9,6 @@ search:
   tool_dirs:
     - ${ProgramFiles}/CMake/bin
     - ${LOCALAPPDATA}/Microsoft/WinGet/Links
-    - ${ProgramFiles}/Microsoft Visual Studio/*/*/Common7/IDE/CommonExtensions/Microsoft/CMake/CMake/bin
-    - ${ProgramFiles}/Microsoft Visual Studio/*/*/Common7/IDE/CommonExtensions/Microsoft/CMake/Ninja
-    - ${ProgramFiles(x86)}/Microsoft Visual Studio/*/*/Common7/IDE/CommonExtensions/Microsoft/CMake/CMake/bin
-    - ${ProgramFiles(x86)}/Microsoft Visual Studio/*/*/Common7/IDE/CommonExtensions/Microsoft/CMake/Ninja
 layouts:
   # Each installer leaves a variable of its own, wherever it installed to.
   - {name: cuda-windows, roots: ["${CUDA_PATH_V*}"]}
