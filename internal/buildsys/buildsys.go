@@ -145,4 +145,6 @@ type Trace struct {
 	Configured []string
 	// Declared are the sources that the build knows, used or not. Written are its declared outputs.
 	Declared, Written map[string]bool
+	// Shared is set when other builds write the same outputs, which then say nothing about this one.
+	Shared bool
 }

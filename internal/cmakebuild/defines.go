@@ -1,9 +1,11 @@
 package cmakebuild
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/manifest"
@@ -26,6 +28,11 @@ func (s *System) planDefines() ([]cmake.Define, error) {
 		defines = append(defines, cmake.Define{
 			Name: "CMAKE_BUILD_RPATH", Value: strings.Join(chain.PlainLibraryDirs, ";"), Origin: "the toolchain's libraries",
 		})
+	}
+
+	// The build tool would rerun CMake for ever. Invalidate decides when to configure anyway.
+	if info, err := os.Stat(filepath.Join(job.Source, "CMakeLists.txt")); err == nil && info.ModTime().After(time.Now()) {
+		defines = append(defines, cmake.Define{Name: "CMAKE_SUPPRESS_REGENERATION", Value: "ON", Origin: "CMakeLists.txt is dated in the future"})
 	}
 
 	cxxLauncher := job.HostLauncher

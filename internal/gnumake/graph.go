@@ -122,7 +122,7 @@ func (s *System) Invalidate(_ context.Context, since buildsys.Since) (bool, erro
 // Trace implements buildsys.System.
 func (s *System) Trace(context.Context) buildsys.Trace {
 	o, l := s.outline(), s.ledger()
-	trace := buildsys.Trace{Compiled: map[string]time.Time{}, Declared: map[string]bool{}, Written: written(o, l)}
+	trace := buildsys.Trace{Compiled: map[string]time.Time{}, Declared: map[string]bool{}, Written: written(o, l), Shared: true}
 	own := func(path string) bool { return !trace.Written[path] && !s.job.IsSystem(path) && isFile(path) }
 	for _, path := range o.Makefiles {
 		if own(path) {

@@ -35,14 +35,14 @@ func (s *System) readJournal() []call {
 		if err != nil {
 			continue
 		}
-		// A record is the number of arguments, the folder, the program and the arguments.
+		// A record is the number of words, the folder, and the words of the command.
 		for fields := strings.Split(s.job.Support.Real(string(data)), "\x00"); ; {
 			count, err := strconv.Atoi(fields[0])
-			if err != nil || count < 0 || len(fields) < count+4 {
+			if err != nil || count < 1 || len(fields) < count+3 {
 				break
 			}
-			calls = append(calls, call{s.asGiven(fields[1]), fields[2 : count+3], info.ModTime()})
-			fields = fields[count+3:]
+			calls = append(calls, call{s.asGiven(fields[1]), fields[2 : count+2], info.ModTime()})
+			fields = fields[count+2:]
 		}
 	}
 	slices.SortStableFunc(calls, func(a, b call) int { return a.ended.Compare(b.ended) })

@@ -32,6 +32,9 @@ type outline struct {
 	Routes  map[string]string `json:"routes"`
 	// Unknown are the manifest's targets that the Makefile lacks.
 	Unknown []string `json:"unknown"`
+
+	// ownPath is set when the Makefile puts folders of its own before the shims.
+	ownPath bool
 }
 
 func (s *System) outlineFile() string { return filepath.Join(s.job.WorkDir, "outline.json") }
@@ -88,7 +91,7 @@ func (s *System) survey(ctx context.Context, log io.Writer) (outline, error) {
 	}
 	// A dry run follows $(MAKE), and not a plain make.
 	o.Partial = !complete || slices.ContainsFunc(o.Rules, callsPlainMake)
-	o.Routes = s.routes(slices.Concat(o.Rules, o.TestRules))
+	o.Routes = s.routes(o)
 	slices.Sort(o.Makefiles)
 	o.Makefiles = slices.Compact(o.Makefiles)
 	return o, ctx.Err()
@@ -97,7 +100,7 @@ func (s *System) survey(ctx context.Context, log io.Writer) (outline, error) {
 // readMakefiles has Make read the makefiles and build nothing, which is where a Makefile's own checks fail.
 func (s *System) readMakefiles(ctx context.Context, log io.Writer) (outline, error) {
 	const goal, mark = ".gpusetup-survey", "gpusetup-survey: "
-	ask := fmt.Sprintf("--eval=%s: ; @: $(info %s$(SHELL))$(info %[2]s$(MAKEFILE_LIST))", goal, mark)
+	ask := fmt.Sprintf("--eval=%s: ; @: $(info %s$(SHELL))$(info %[2]s$(MAKEFILE_LIST))$(info %[2]s$(PATH))", goal, mark)
 	argv := s.command([]string{goal}, "--dry-run", ask)
 	fmt.Fprintf(log, "$ %s\n", shell.Join(argv))
 	var output strings.Builder
@@ -110,10 +113,10 @@ func (s *System) readMakefiles(ctx context.Context, log io.Writer) (outline, err
 			answers = append(answers, strings.TrimSpace(answer))
 		}
 	}
-	if len(answers) != 2 {
+	if len(answers) != 3 {
 		return outline{}, fmt.Errorf("%s is not GNU Make 4 or later", argv[0])
 	}
-	return outline{Shell: cmp.Or(answers[0], "/bin/sh"), TopMakefiles: strings.Fields(answers[1])}, nil
+	return outline{Shell: cmp.Or(answers[0], "/bin/sh"), TopMakefiles: strings.Fields(answers[1]), ownPath: !strings.HasPrefix(answers[2], s.shimDir)}, nil
 }
 
 func callsPlainMake(r rule) bool {
@@ -157,7 +160,7 @@ func (o outline) checkTargets() error {
 // compiles reports whether a rule's recipe names a compiler or the archiver.
 func (s *System) compiles(o outline, r rule) bool {
 	return slices.ContainsFunc(words(r.Recipe), func(word string) bool {
-		return o.Routes[word] != "" || slices.Contains(s.shimNames, filepath.Base(word))
+		return o.Routes[word] != "" || s.isShimName(filepath.Base(word))
 	})
 }
 

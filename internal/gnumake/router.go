@@ -16,10 +16,10 @@ func words(recipe string) []string {
 	return strings.FieldsFunc(recipe, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()\"'`", r) })
 }
 
-// routes maps each path by which a recipe names a compiler, and so goes round PATH, to the name of its shim.
-func (s *System) routes(rules []rule) map[string]string {
+// routes maps each word by which a recipe names a compiler and misses its shim to the name of that shim.
+func (s *System) routes(o outline) map[string]string {
 	known, byName := map[string]string{}, map[string]bool{}
-	for _, sh := range s.shims() {
+	for _, sh := range s.shims {
 		known[sh.program] = sh.names[0]
 		// Another g++ may be meant, but another GPU compiler would not be the one that was probed.
 		for _, name := range sh.names {
@@ -27,12 +27,12 @@ func (s *System) routes(rules []rule) map[string]string {
 		}
 	}
 	routes := map[string]string{}
-	for _, r := range rules {
+	for _, r := range slices.Concat(o.Rules, o.TestRules) {
 		for _, word := range words(r.Recipe) {
 			switch dir, name := filepath.Split(word); {
 			case known[word] != "":
 				routes[word] = known[word]
-			case byName[name] && filepath.IsAbs(dir) && filepath.Clean(dir) != s.shimDir():
+			case byName[name] && filepath.IsAbs(dir) && filepath.Clean(dir) != s.shimDir, o.ownPath && s.isShimName(word):
 				routes[word] = name
 			}
 		}
@@ -58,9 +58,10 @@ func (s *System) writeRouter(o outline) error {
 	var script []string
 	for _, path := range slices.Sorted(maps.Keys(o.Routes)) {
 		literal := strings.ReplaceAll(regexp.QuoteMeta(path), "#", `\#`)
-		script = append(script, "-e", fmt.Sprintf(`s#(^|%s)%s(%s)#\1%s\2#g`, edge, literal, edge, filepath.Join(s.shimDir(), o.Routes[path])))
+		script = append(script, "-e", fmt.Sprintf(`s#(^|%s)%s(%s)#\1%s\2#g`, edge, literal, edge, filepath.Join(s.shimDir, o.Routes[path])))
 	}
-	return writeScript(filepath.Join(s.job.WorkDir, "tools", "shell"), fmt.Sprintf(routerScript, shell.Join(script), shell.Join(shell.Split(o.Shell))))
+	_, err := s.writeScript("shell", fmt.Sprintf(routerScript, shell.Join(script), shell.Join(shell.Split(o.Shell))))
+	return err
 }
 
 // routing is what Make needs to send such recipes through the shims.
@@ -68,5 +69,5 @@ func (s *System) routing(o outline) []string {
 	if len(o.Routes) == 0 {
 		return nil
 	}
-	return []string{"SHELL=" + filepath.Join(s.tools, "shell")}
+	return []string{"SHELL=" + filepath.Join(s.scriptDir, "shell")}
 }

@@ -1,16 +1,13 @@
 package gnumake
 
 import (
-	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/proc"
-	"github.com/gpusetup/gpusetup/internal/shell"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
 
@@ -24,10 +21,8 @@ type shim struct {
 	level, archs, oneArch []string
 }
 
-func (s *System) shimDir() string { return filepath.Join(s.tools, "bin") }
-
-func (s *System) shims() []shim {
-	job, chain := s.job, s.job.Toolchain
+func shimsFor(job buildsys.Job) []shim {
+	chain := job.Toolchain
 	level, debug := buildTypeFlags(job.BuildType.Value)
 	var link []string
 	for _, dir := range chain.PlainLibraryDirs {
@@ -101,66 +96,4 @@ func throughNVCC(flags []string) []string {
 		spelt = append(spelt, flag)
 	}
 	return spelt
-}
-
-// shimScript puts our flags last, where they beat the Makefile's. It records a call once that has succeeded.
-const shimScript = `#!/bin/sh
-PATH=%[1]s
-launch= link=1 level=1 named= query=1 archs=%[2]s
-for word do
-  shift
-  case $word in
-  -arch=native | --gpu-architecture=native | --offload-arch=native) [ -n "$archs" ] && continue ;;
-  -c | -dc | --compile) launch=1 link= ;;
-  -E | -S | -M | -MM | -fsyntax-only) link= ;;
-  -ptx | --ptx | -cubin | --cubin) link= archs=${archs:+one} ;;
-  -O* | --optimize* | -Xcompiler=*-O* | -G) level= ;;
-  -arch | -arch=* | --gpu-architecture* | -gencode* | --generate-code* | --offload-arch* | --amdgpu-target*) named=1 ;;
-  [!-]* | -) query= ;;
-  esac
-  set -- "$@" "$word"
-done
-[ -n "$query" ] && exec %[3]s "$@"
-set -- "$@" %[4]s
-[ -n "$level" ] && set -- "$@" %[5]s
-[ -n "$link" ] && set -- "$@" %[6]s
-case $named$archs in
-all) set -- "$@" %[7]s ;;
-one) set -- "$@" %[8]s ;;
-esac
-if [ -n "$launch" ]; then %[9]s %[3]s "$@"; else %[3]s "$@"; fi || exit
-[ -z "$%[10]s" ] || printf '%%s\0' "$#" "$(pwd -P)" %[3]s "$@" >>"$%[10]s/$$"
-`
-
-func (sh shim) script(path string) string {
-	archs, line := "", shell.Join
-	if len(sh.archs) > 0 {
-		archs = "all"
-	}
-	return fmt.Sprintf(shimScript, shell.POSIX.Quote(path), archs, shell.POSIX.Quote(sh.program), line(sh.flags), line(sh.level),
-		line(sh.linkFlags), line(sh.archs), line(sh.oneArch), line(sh.launcher), journalVariable)
-}
-
-func (s *System) writeShims() error {
-	tools := filepath.Join(s.job.WorkDir, "tools")
-	var errs []error
-	for _, sh := range s.shims() {
-		for _, name := range sh.names {
-			errs = append(errs, writeScript(filepath.Join(tools, "bin", name), sh.script(s.job.Env.Get("PATH"))))
-		}
-	}
-	// Makefiles look for the SDK beside the compiler that is on PATH.
-	if root := s.job.Toolchain.SDK.Root; root != "" {
-		for _, name := range []string{"include", "lib", "lib64", "targets"} {
-			errs = append(errs, fsutil.Symlink(filepath.Join(root, name), filepath.Join(tools, name)))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-func writeScript(path, text string) error {
-	if err := fsutil.WriteFile(path, []byte(text)); err != nil {
-		return err
-	}
-	return os.Chmod(path, 0o755)
 }

@@ -40,9 +40,9 @@ func (s *System) Test(spec manifest.Smoke) (smoke.Test, error) {
 		}
 	}
 	line := shell.Join
-	script := filepath.Join(s.job.WorkDir, "tools", "test-"+fsutil.Digest(spec.Make...))
 	text := fmt.Sprintf(testScript, line(built), shell.POSIX.Quote(s.builtFile()), line(append(assumeOld(s.settled(o)), s.routing(o)...)))
+	script, err := s.writeScript("test-"+fsutil.Digest(spec.Make...), text)
 	set, unset := s.env().Since(s.job.Env)
 	test := smoke.Test{Argv: append([]string{script}, s.command(spec.Make)...), Dir: s.job.Source, SetEnv: set, UnsetEnv: unset}
-	return test, writeScript(script, text)
+	return test, err
 }

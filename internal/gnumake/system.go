@@ -27,11 +27,11 @@ import (
 
 // System is GNU Make behind buildsys.System.
 type System struct {
-	job buildsys.Job
-	// tools is the plain name of the folder whose bin holds the shims.
-	tools     string
-	shimNames []string
-	variables []cmake.Define
+	job   buildsys.Job
+	shims []shim
+	// shimDir holds the shims, and scriptDir what is written for one build folder. Both are plain names.
+	shimDir, scriptDir string
+	variables          []cmake.Define
 	// began is when the last Compile did.
 	began time.Time
 }
@@ -45,10 +45,8 @@ func New(job buildsys.Job) (buildsys.System, error) {
 	case job.Software.Make.Path == "":
 		return nil, problem.New(problem.Toolchain, "build-tool-missing", "Make is not installed").WithFix("%s", job.Advisor.Fix("make"))
 	}
-	s := &System{job: job, tools: job.Support.Plain(filepath.Join(job.WorkDir, "tools"))}
-	for _, sh := range s.shims() {
-		s.shimNames = append(s.shimNames, sh.names...)
-	}
+	s := &System{job: job, shims: shimsFor(job), scriptDir: job.Support.Plain(filepath.Join(job.WorkDir, "scripts"))}
+	s.shimDir = s.planShims()
 	for _, define := range job.Defines {
 		name := cmake.Define{Name: define.Name}.Key()
 		s.variables = slices.DeleteFunc(s.variables, func(old cmake.Define) bool { return old.Name == name })
@@ -64,7 +62,7 @@ func (s *System) Recipe(jobs int) buildsys.Recipe {
 	return buildsys.Recipe{
 		Tools:   []detect.Tool{s.job.Software.Make},
 		Defines: s.variables,
-		Compile: s.command(s.job.Settings.Targets, "-j", strconv.Itoa(jobs)),
+		Compile: append([]string{"env", "PATH=" + s.env().Get("PATH")}, s.command(s.job.Settings.Targets, "-j", strconv.Itoa(jobs))...),
 	}
 }
 
@@ -78,16 +76,16 @@ func (s *System) command(goals []string, options ...string) []string {
 }
 
 func (s *System) env() proc.Env {
-	return s.job.Env.Without("MAKEFILES").WithFirst("PATH", s.shimDir())
+	return s.job.Env.Without("MAKEFILES").WithFirst("PATH", s.shimDir)
 }
 
 func (s *System) run(ctx context.Context, argv []string, env proc.Env, log io.Writer) error {
 	return proc.Command{Argv: argv, Dir: s.job.Source, Env: env}.Run(ctx, log)
 }
 
-// Configure implements buildsys.System. It writes the shims, and asks Make what a whole build would do.
+// Configure implements buildsys.System. It asks Make what a whole build would do.
 func (s *System) Configure(ctx context.Context, log io.Writer) error {
-	if err := s.writeShims(); err != nil {
+	if err := s.enableShims(); err != nil {
 		return err
 	}
 	if !fsutil.Exists(s.epochFile()) {
@@ -115,7 +113,7 @@ func (s *System) distrustAll() error { return fsutil.WriteFile(s.epochFile(), []
 func (s *System) setting() string {
 	epoch, _ := os.ReadFile(s.epochFile())
 	parts := slices.Concat([]string{string(epoch)}, s.command(nil), s.job.Toolchain.ArchFlags())
-	for _, shim := range s.shims() {
+	for _, shim := range s.shims {
 		parts = slices.Concat(parts, []string{shim.program}, shim.flags, shim.linkFlags, shim.level)
 	}
 	for _, name := range toolchain.RequestVariables() {
