@@ -47,6 +47,9 @@ type runner struct {
 // Run builds, verifies and tests every cell, whatever becomes of the others. An error means that there are no results.
 func Run(ctx context.Context, cells []Cell, o Options) (Report, error) {
 	began := time.Now()
+	if err := o.Check(); err != nil {
+		return Report{}, err
+	}
 	order, err := o.Project.Order(o.Request)
 	if err != nil || len(cells) == 0 {
 		return Report{}, err
