@@ -37,7 +37,8 @@ func (c *console) plan(ctx *cli.Context) error {
 		return err
 	}
 	if ctx.Bool("preset") {
-		o.CacheStore = "" // its URL may hold a password, which must not go into a file in the project
+		// The cache's settings hold only while gpusetup drives the build, and its store's URL may have a password in it.
+		o.Cache, o.CacheStore = "off", ""
 	}
 	plan, err := engine.MakePlan(ctx.Context, o)
 	if err != nil {

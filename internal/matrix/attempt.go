@@ -185,7 +185,9 @@ func (a *attempt) inUsersTerms(failure *problem.Error) *problem.Error {
 		return failure
 	}
 	reword := func(d *problem.Diagnosis) {
-		d.Cause, d.Fix, d.Evidence = a.mirror.Original(d.Cause), a.mirror.Original(d.Fix), a.mirror.Original(d.Evidence)
+		for _, text := range []*string{&d.Cause, &d.Fix, &d.Evidence} {
+			*text = a.mirror.Original(*text, a.result.WorkDir) // a compiler cache makes paths relative
+		}
 	}
 	reword(&failure.Diagnosis)
 	for i := range failure.Others {

@@ -72,10 +72,14 @@ func (m *Mirror) Path(original string) string {
 	return original
 }
 
-// Original undoes Path wherever its results stand in text.
-func (m *Mirror) Original(text string) string {
+// Original undoes Path wherever its results stand in text, whole or relative to the folder from.
+func (m *Mirror) Original(text, from string) string {
 	const separator = string(filepath.Separator)
-	return strings.ReplaceAll(text, m.tree+separator, strings.TrimSuffix(m.base, separator)+separator)
+	base := strings.TrimSuffix(m.base, separator) + separator
+	if rel, err := filepath.Rel(from, m.tree); err == nil && strings.HasPrefix(rel, "..") {
+		text = strings.ReplaceAll(text, rel+separator, base)
+	}
+	return strings.ReplaceAll(text, m.tree+separator, base)
 }
 
 // errConflict is a file that both the user and the build have changed, so that neither version can be trusted.

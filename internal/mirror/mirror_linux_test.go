@@ -126,7 +126,7 @@ func TestLinks(t *testing.T) {
 		}
 	}
 	f.want(f.copied(".git/HEAD"), "")
-	if got := f.Original("in " + f.copied("a.c:1")); got != "in "+f.own("a.c:1") {
+	if got := f.Original("in "+f.copied("a.c:1"), f.project); got != "in "+f.own("a.c:1") {
 		t.Errorf("got %s", got)
 	}
 	f.Close()

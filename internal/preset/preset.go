@@ -149,5 +149,6 @@ func environmentOf(plan engine.Plan, env proc.Env, text func(string) string) map
 			variables[name] = new(text(first) + separator + "$penv{PATH}")
 		}
 	}
+	delete(variables, "CCACHE_DISABLE") // a preset that inherits this one may want a cache
 	return variables
 }
