@@ -44,8 +44,7 @@ func (b *Builder) remedy(ctx context.Context, failed *Failure) (bool, error) {
 
 func (b *Builder) announce(phase, cause, done string) {
 	b.remedies.tried = append(b.remedies.tried, attempted{cause, done})
-	b.Progress.Say(progress.Note, "%s failed: %s", phase, cause)
-	b.Progress.Say(progress.Note, "repair: %s", done)
+	b.Progress.Say(progress.Note, "%s failed: %s; repair: %s", phase, cause, done)
 }
 
 // firstRemedy goes from the cheapest to the dearest: the cause's own repair, an empty folder, another toolchain.
@@ -118,9 +117,12 @@ func (b *Builder) adopt(repair diagnose.Repair) (string, error) {
 	return repair.Summary, nil
 }
 
-// signature stands for all that an attempt runs.
+// signature stands for all that an attempt runs. Under Make, the flags reach the compilers by way of no command.
 func (b *Builder) signature() string {
-	return fsutil.Digest(slices.Concat([]string{b.recipe()}, b.System.Recipe(1).Compile, slices.Sorted(slices.Values(b.Job.Env)))...)
+	job := b.Job
+	return fsutil.Digest(slices.Concat(
+		[]string{b.recipe()}, job.GPUFlags.Words, job.CXXFlags.Words, job.LinkFlags.Words, job.Toolchain.ArchFlags(), slices.Sorted(slices.Values(job.Env)),
+	)...)
 }
 
 // startClean helps only where the build folder held an earlier build's work, since every configure starts with no cache.

@@ -34,6 +34,9 @@ func applyRepair(job *buildsys.Job, repair diagnose.Repair) {
 	job.GPUFlags = job.GPUFlags.With(origin, words(repair.GPUFlags)...)
 	job.CXXFlags = job.CXXFlags.With(origin, words(repair.CXXFlags)...)
 	job.LinkFlags = job.LinkFlags.With(origin, words(repair.LinkFlags)...)
+	if job.Settings.System == "make" {
+		repair.Defines = nil // they are CMake's
+	}
 	for _, define := range definesOf(repair.Defines, origin) {
 		define.Value = expand(define.Value)
 		job.Defines = append(job.Defines, define)
