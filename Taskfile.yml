@@ -3,6 +3,8 @@ silent: true
 
 env:
   CGO_ENABLED: "0"
+  # As in a release. The tag leaves out a Markdown library that costs every start 0.4 ms.
+  GOFLAGS: -trimpath -tags=urfave_cli_no_docs
 
 tasks:
   default:
@@ -27,11 +29,12 @@ tasks:
     cmd: go test -timeout 18m {{.CLI_ARGS | default "./..."}}
 
   lint:
-    desc: Run golangci-lint and go vet
+    desc: Run golangci-lint, go vet, and the linters for Python, shell and workflows
     cmds:
       - '"$(go -C tools tool -n golangci-lint)" run ./...'
       - go vet ./...
       - GOOS=windows go vet ./...
+      - sh scripts/lint-python.sh
 
   bench:
     desc: Measure starts and builds side by side with the alternatives; give a project folder after --

@@ -11,7 +11,7 @@ func (c *console) cleanCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "clean",
 		Usage: "remove what gpusetup made for the project, and nothing else",
-		Description: `A build that is running stays.
+		Description: `With --variant, it removes that variant alone. A build that is running stays.
 
 Example:
    gpusetup clean -C path/to/engine`,

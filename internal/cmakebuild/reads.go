@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 )
 
 // readScript is "" for an input of configure that is not CMake code.
@@ -19,16 +20,21 @@ func readScript(file string) string {
 	return string(text)
 }
 
-// filesReadBy finds what file(READ) and its kin name plainly, since CMake keeps no record of those.
+// filesReadBy finds what file(READ), include(OPTIONAL) and their kin name plainly, since CMake keeps no record of those.
+// It lists a missing file too, whose appearance is a change.
 func filesReadBy(scripts []string, source string) []string {
-	reads := regexp.MustCompile(`(?i)\bfile\s*\(\s*(?:READ|STRINGS|MD5|SHA\w+|SIZE|COPY_FILE)\s+(?:"([^"]+)"|([^\s)]+))`)
+	reads := regexp.MustCompile(`(?i)\b(file\s*\(\s*(?:READ|STRINGS|MD5|SHA\w+|SIZE|COPY_FILE)\s|include\s*\(|EXISTS\s)\s*(?:"([^"]+)"|([^\s)]+))`)
 	folder := regexp.MustCompile(`^\$\{\w+_(?:SOURCE|LIST)_DIR\}/`)
 	var files []string
 	for _, script := range scripts {
 		for _, call := range reads.FindAllStringSubmatch(readScript(script), -1) {
-			name := folder.ReplaceAllString(call[1]+call[2], "")
+			name := folder.ReplaceAllString(call[2]+call[3], "")
+			// That a model exists is no reason to hash it.
+			if strings.Contains(name, "$") || !strings.HasPrefix(strings.ToLower(call[1]), "file") && !fingerprint.IsSource(name) {
+				continue
+			}
 			for _, dir := range []string{filepath.Dir(script), source} {
-				if info, err := os.Stat(fsutil.Abs(dir, name)); err == nil && info.Mode().IsRegular() {
+				if info, err := os.Stat(fsutil.Abs(dir, name)); err != nil || info.Mode().IsRegular() {
 					files = append(files, fsutil.Abs(dir, name))
 				}
 			}

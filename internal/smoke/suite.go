@@ -67,7 +67,7 @@ func (s Suite) Run(ctx context.Context) (Outcome, error) {
 			}
 			continue
 		}
-		report, _ := diagnose.Scan(io.NewSectionReader(log, start, 1<<62), s.Advisor)
+		report, _ := diagnose.Scan(diagnose.UnderEnv(s.Env, io.NewSectionReader(log, start, 1<<62)), s.Advisor)
 		if why := s.TooFull(ctx, isOutOfMemory(report)); why != "" && test.NeedsGPU {
 			outcome = Outcome{record.Pending, why}
 			continue
@@ -91,7 +91,7 @@ func (s Suite) where() string {
 // explain puts a cause that lies outside the engine, such as a driver, ahead of the failed test.
 func explain(failure *problem.Error, report diagnose.Report) error {
 	for i, finding := range report.Findings {
-		if i > 0 || finding.Blame == diagnose.Project {
+		if i > 0 || finding.Blame == diagnose.Project || finding.Warning {
 			failure.Others = append(failure.Others, finding.Diagnosis)
 			continue
 		}

@@ -44,7 +44,7 @@ func removeUnused(dir string, running []string) bool {
 	})
 }
 
-// Clean removes all that gpusetup keeps in the folder for any variant, and releases lock.
+// Clean removes what gpusetup keeps in the folder for the variant or, with none, all of it. It releases lock.
 // Other people's files stay, as do builds in use, which it returns.
 func (s Store) Clean(lock *Lock) (inUse []string, err error) {
 	ours := regexp.MustCompile(`^((state|compile_commands)(\+.+)?\.json|failed(\+.+)?\.inputs|current(\+.+)?|hardware\.json|probes|support)$`)
@@ -54,6 +54,7 @@ func (s Store) Clean(lock *Lock) (inUse []string, err error) {
 		name := entry.Name()
 		path := filepath.Join(s.Dir, name)
 		switch kind, variant, _ := strings.Cut(name, "+"); {
+		case s.Variant != "" && !slices.Contains([]string{s.Variant, s.Variant + ".json", s.Variant + ".inputs"}, variant):
 		case kind == "builds":
 			used := Store{s.Dir, s.Project, variant}.Prune(State{})
 			for _, dir := range used {

@@ -69,7 +69,7 @@ func (s *session) checkRequest() error {
 	if err == nil {
 		_, err = plan.LoadEngine(s.project, order.Defines)
 	}
-	return err
+	return cmp.Or(err, s.builderOptions().Check())
 }
 
 // refresh does the least that makes the current build right: nothing, its tests, or a rebuild. It needs the lock.

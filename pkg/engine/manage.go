@@ -35,7 +35,7 @@ func Rollback(ctx context.Context, o Options) (record.Record, error) {
 		WithFix("check out the sources that worked, and run: gpusetup build")
 }
 
-// Clean removes all that gpusetup made for the project, in every variant. It returns the builds that it left because they run.
+// Clean removes all that gpusetup made for the project, or for the one Variant named. It returns the builds that it left because they run.
 func Clean(ctx context.Context, o Options) (inUse []string, err error) {
 	s, err := open(o)
 	if err != nil || !s.store.Exists() {

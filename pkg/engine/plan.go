@@ -121,6 +121,8 @@ func choicesOf(b *builder.Builder) []Choice {
 	}
 	jobs, reason := b.JobCount()
 	add("jobs", fmt.Sprint(jobs), reason)
+	cache, reason := b.CacheChoice()
+	add("compiler cache", cache, reason)
 	for _, warning := range append(planner.Ignored(chain), target.Warnings...) {
 		add("warning", warning, "")
 	}
