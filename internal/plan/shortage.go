@@ -48,11 +48,14 @@ func (p *Planner) needsOf(err error) []string {
 		return nil
 	}
 	switch failure.ID {
-	case "cmake-missing", "cmake-too-old":
+	case "cmake-too-old":
 		return []string{"cmake"}
 	case "build-tool-missing":
+		if p.Engine.System == "cmake" && len(p.Machine.Software.CMakes) == 0 {
+			return []string{"cmake"}
+		}
 		return []string{p.buildTool()}
-	case "arch-dropped", "arch-unknown-to-sdk", "known-miscompile", "driver-too-old", "sdk-version-unsuitable":
+	case "arch-dropped", "gpu-newer-than-toolkit", "known-miscompile", "driver-too-old", "sdk-version-unsuitable":
 		// Only CUDA can be had in more than one release.
 		if p.Target.Backend == gpu.CUDA {
 			return []string{"cuda"}
