@@ -1,9 +1,7 @@
 package cmakebuild
 
 import (
-	"bufio"
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,25 +33,6 @@ func (s *System) readNinja(ctx context.Context) ([]*step, error) {
 		}
 	}
 	return steps, s.readNinjaDeps(ctx, makers, own)
-}
-
-// readNinjaDeps streams the listing, which runs to a thousand lines an object.
-func (s *System) readNinjaDeps(ctx context.Context, makers map[string]*step, own func([]string) []string) error {
-	reader, writer := io.Pipe()
-	defer reader.Close()
-	go func() { writer.CloseWithError(s.run(ctx, []string{s.builder.Path, "-t", "deps"}, writer)) }()
-
-	var current *step
-	lines := bufio.NewScanner(reader)
-	for lines.Scan() {
-		if header, indented := strings.CutPrefix(lines.Text(), "    "); !indented {
-			object, _, _ := strings.Cut(lines.Text(), ": #deps ")
-			current = makers[object]
-		} else if current != nil {
-			current.inputs = append(current.inputs, own([]string{strings.TrimSuffix(header, "\r")})...)
-		}
-	}
-	return lines.Err()
 }
 
 // statement is a line of build.ninja: "build outputs | more: rule inputs | more || after".
