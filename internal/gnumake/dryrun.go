@@ -2,7 +2,6 @@ package gnumake
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
@@ -34,9 +33,11 @@ func dryRunOptions() []string {
 // dryRunReader follows Make through its sub-makes.
 type dryRunReader struct {
 	dryRun
-	dirs       []string
-	phony      map[string]bool
-	inDatabase bool
+	dirs  []string
+	phony map[string]bool
+	// prerequisites come from the database, since Make 4.4's trace leaves them out for a target that is missing.
+	prerequisites map[string][]string
+	inDatabase    bool
 	// open is the index of the rule whose recipe is being printed, or -1.
 	open int
 }
@@ -44,9 +45,9 @@ type dryRunReader struct {
 func parseDryRun(output, dir string) dryRun {
 	var (
 		move   = regexp.MustCompile("^(?:# )?\\S+: (Entering|Leaving) directory [`'](.*)'$")
-		update = regexp.MustCompile(`^.*: (?:update target '(.*)' due to: (.*)|target '(.*)' does not exist)$`)
+		update = regexp.MustCompile(`^.*: (?:update target '(.*)' due to: .*|target '(.*)' does not exist)$`)
 	)
-	r := dryRunReader{dirs: []string{dir}, phony: map[string]bool{}, open: -1}
+	r := dryRunReader{dirs: []string{dir}, phony: map[string]bool{}, prerequisites: map[string][]string{}, open: -1}
 	for line := range strings.Lines(output) {
 		line = strings.TrimSuffix(line, "\n")
 		switch {
@@ -69,7 +70,8 @@ func parseDryRun(output, dir string) dryRun {
 		}
 	}
 	for i := range r.rules {
-		r.rules[i].Phony = r.phony[r.rules[i].Target]
+		target := r.rules[i].Target
+		r.rules[i].Phony, r.rules[i].Prerequisites = r.phony[target], r.prerequisites[target]
 	}
 	return r.dryRun
 }
@@ -97,14 +99,10 @@ func (r *dryRunReader) move(match []string) {
 }
 
 func (r *dryRunReader) begin(match []string) {
-	name, reason := match[1]+match[3], match[2]
+	name := match[1] + match[2]
 	next := rule{Target: r.paths(name)[0]}
 	if r.atTop() {
 		next.Name = name
-	}
-	// Make 4.4 may give a reason in words.
-	if !slices.Contains([]string{"target does not exist", "target is .PHONY", "unknown reasons"}, reason) {
-		next.Prerequisites = r.paths(strings.Fields(reason)...)
 	}
 	r.rules, r.open = append(r.rules, next), len(r.rules)
 }
@@ -121,6 +119,13 @@ func (r *dryRunReader) readDatabase(line string) {
 		r.makefiles = append(r.makefiles, r.paths(strings.Fields(value)...)...)
 		if r.atTop() {
 			r.topMakefiles = strings.Fields(value)
+		}
+	default:
+		// A line with = sets a variable for the target.
+		if target, isRule := strings.CutSuffix(name, ":"); isRule && !strings.ContainsAny(line[:1], "#\t") && !strings.Contains(line, "= ") {
+			path := r.paths(strings.TrimSuffix(target, ":"))[0]
+			normal, _, _ := strings.Cut(value, "|")
+			r.prerequisites[path] = append(r.prerequisites[path], r.paths(strings.Fields(normal)...)...)
 		}
 	}
 }
