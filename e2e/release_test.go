@@ -50,8 +50,9 @@ func TestRelease(t *testing.T) {
 
 func makeRelease(t *testing.T, platforms string) release {
 	goSays := func(args ...string) string {
-		cmd := exec.Command("go", args...)
-		cmd.Dir, cmd.Env, cmd.Stderr = testenv.Repository(), append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		// Without the two variables, as in dist.sh, nfpm shares its compiled packages with Task.
+		cmd := exec.Command("env", append([]string{"-u", "GOFLAGS", "-u", "CGO_ENABLED", "go"}, args...)...)
+		cmd.Dir, cmd.Stderr = testenv.Repository(), os.Stderr
 		output, err := cmd.Output()
 		if err != nil {
 			t.Fatalf("go %s: %v", args, err)

@@ -102,7 +102,8 @@ pack_wheel() {
 for platform; do wheel_platforms "$platform" >/dev/null; done
 command -v zip >/dev/null || apt_install zip
 /usr/bin/python3 -c 'import wheel' 2>/dev/null || apt_install python3-wheel
-nfpm=${NFPM:-$(go -C tools tool -n nfpm)}
+# Built as ./task builds Task, with which it shares most of its packages.
+nfpm=${NFPM:-$(env -u GOFLAGS -u CGO_ENABLED go -C tools tool -n nfpm)}
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

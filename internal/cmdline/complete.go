@@ -69,10 +69,13 @@ func (l *Line) completeValue(typed typedFlag, partial string) []string {
 		return []string{offerWords}
 	}
 	switch doc := describe(flag); {
-	case doc.placeholder == "DIR":
+	case strings.HasSuffix(doc.placeholder, "DIR"):
 		return []string{offerFolders}
-	case strings.Contains(doc.placeholder, "FILE"), doc.placeholder == "PATH":
+	case strings.HasSuffix(doc.placeholder, "FILE"), strings.HasSuffix(doc.placeholder, "PATH"):
 		return []string{offerFiles}
+	case doc.values() == nil:
+		// A command that takes a list of them leaves it to another to name the values.
+		return matching(describe(anywhere(l.app, typed.name())).values(), partial)
 	default:
 		return matching(doc.values(), partial)
 	}
