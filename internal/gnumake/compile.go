@@ -9,10 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
-	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/proc"
 )
 
 // settingName is the file in the journal that says which setting its calls belong to.
@@ -55,56 +56,6 @@ func (s *System) Compile(ctx context.Context, jobs int, log io.Writer) error {
 	return errors.Join(c.writeCommands(), os.WriteFile(s.builtFile(), []byte(c.setting), 0o666))
 }
 
-// evict deletes the stale outputs that are ours and ages the others. It returns those that a compiler must make again.
-func (c compilation) evict() (due []string, err error) {
-	recipes, stale := c.outline.recipes(), map[string]bool{}
-	for _, r := range c.outline.Rules {
-		e := c.ledger.Outputs[r.Target]
-		switch info, err := os.Stat(r.Target); {
-		case r.Phony, err == nil && info.IsDir():
-		case c.madeOnce(r):
-			// It is stale only if it is ours, and would now be made in another way.
-			stale[r.Target] = c.ledger.ours(r.Target) && e.Recipe != recipes[r.Target]
-		default:
-			stale[r.Target] = e == nil || e.Setting != c.setting || e.Recipe != recipes[r.Target] || e.Stamp != stampOf(r.Target)
-		}
-	}
-	c.graph(c.outline, c.ledger).spread(stale)
-
-	var errs []error
-	for _, r := range c.outline.Rules {
-		if r.Phony || !stale[r.Target] {
-			continue
-		}
-		if c.compiles(c.outline, r) {
-			due = append(due, r.Target)
-		}
-		if c.ledger.ours(r.Target) {
-			errs = append(errs, os.Remove(r.Target))
-		} else if info, err := os.Lstat(r.Target); err == nil && info.Mode().IsRegular() {
-			_ = buildsys.Age(r.Target)
-		}
-		delete(c.ledger.Outputs, r.Target)
-	}
-	// What a recipe makes under another name than its target's.
-	for path, e := range c.ledger.Outputs {
-		if _, isTarget := recipes[path]; isTarget || e.Call == nil {
-			continue
-		}
-		if e.Setting == "" && e.Recipe == "" || e.Setting == c.setting && (stale[path] || e.Stamp != stampOf(path)) {
-			due = append(due, path)
-			delete(c.ledger.Outputs, path)
-		} else if e.Recipe != "" && e.Setting == c.setting && !c.outline.Partial {
-			e.Setting = "" // a target that has left the build
-		}
-	}
-	return due, errors.Join(append(errs, c.saveLedger(c.ledger))...)
-}
-
-func (c compilation) madeOnce(r rule) bool {
-	return len(r.Prerequisites) == 0 && !c.compiles(c.outline, r)
-}
-
 func (c compilation) make(ctx context.Context, force bool) error {
 	options := append([]string{"-j", strconv.Itoa(c.jobs)}, c.routing(c.outline)...)
 	if force {
@@ -126,7 +77,7 @@ func (c compilation) make(ctx context.Context, force bool) error {
 
 	made, absorbErr := c.absorb(c.ledger, c.outline, c.setting)
 	if absorbErr == nil {
-		c.record(existed, made, err == nil)
+		c.record(ctx, existed, made, err == nil)
 		absorbErr = c.saveLedger(c.ledger)
 	}
 	if err == nil {
@@ -136,16 +87,18 @@ func (c compilation) make(ctx context.Context, force bool) error {
 }
 
 // record enters the targets as Make left them. After a failure, one that it wrote may be half a file.
-func (c compilation) record(existed, made map[string]bool, succeeded bool) {
+func (c compilation) record(ctx context.Context, existed, made map[string]bool, succeeded bool) {
 	for path, recipe := range c.outline.recipes() {
 		e, stamp := c.ledger.Outputs[path], stampOf(path)
 		if e == nil {
 			e = &entry{}
-		} else if e.Stamp == stamp && !succeeded {
+		} else if e.Stamp == stamp && !succeeded && !made[path] {
 			continue
 		}
-		e.Setting, e.Recipe, e.Stamp, e.Ours = "", recipe, stamp, made[path] || !existed[path]
-		if succeeded {
+		whole := made[path] && e.Stamp == stamp
+		e.Setting, e.Recipe, e.Stamp = "", recipe, stamp
+		e.Ours = !existed[path] || made[path] && c.wroteAll(ctx, path, *e.Call)
+		if succeeded || whole {
 			e.Setting = c.setting
 		}
 		c.ledger.Outputs[path] = e
@@ -156,6 +109,20 @@ func (c compilation) record(existed, made map[string]bool, succeeded bool) {
 			c.ledger.Outputs[path].Stamp = stampOf(path)
 		}
 	}
+}
+
+// wroteAll is false for an archive that had members before, which the archiver keeps and no rule may make again.
+func (c compilation) wroteAll(ctx context.Context, path string, by call) bool {
+	if !by.archives() {
+		return true
+	}
+	listing, err := proc.Command{Argv: []string{by.Argv[0], "t", path}, Env: c.job.Env}.Output(ctx)
+	for member := range strings.Lines(listing) {
+		if !slices.ContainsFunc(by.files(), func(file string) bool { return filepath.Base(file) == filepath.Base(strings.TrimSpace(member)) }) {
+			return false
+		}
+	}
+	return err == nil
 }
 
 // missed names an output that Make should have made and did not, as happens when a Makefile leaves out a prerequisite.

@@ -81,7 +81,7 @@ func (s *System) absorb(l ledger, o outline, setting string) (made map[string]bo
 			if err != nil && !isTarget || err == nil && !info.Mode().IsRegular() {
 				continue
 			}
-			e := &entry{Setting: setting, Recipe: recipes[output], Ours: true, Call: &c}
+			e := &entry{Setting: setting, Recipe: recipes[output], Ours: !c.archives(), Call: &c}
 			if err == nil && !info.ModTime().After(c.ended) {
 				e.Stamp = stampOf(output)
 			}
