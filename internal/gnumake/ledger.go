@@ -38,7 +38,10 @@ func stampOf(path string) string {
 	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), fsutil.ChangeTime(info).UnixNano())
 }
 
-func (s *System) ledgerFile() string { return filepath.Join(s.job.SharedDir, "make-outputs.json") }
+// ledgerFile goes by the tree, since builds in copies of one may run at once.
+func (s *System) ledgerFile() string {
+	return filepath.Join(s.job.SharedDir, "make-"+fsutil.Digest(s.job.Source)+".json")
+}
 
 func (s *System) ledger() ledger {
 	var l ledger
