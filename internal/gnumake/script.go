@@ -1,7 +1,6 @@
 package gnumake
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,14 +74,6 @@ func (s *System) planShims() string {
 		}
 	}
 	return filepath.Join(s.job.Support.Links(links), "bin")
-}
-
-func (s *System) enableShims() error {
-	var errs []error
-	for _, sh := range s.shims {
-		errs = append(errs, os.Chmod(filepath.Join(s.shimDir, sh.names[0]), 0o755))
-	}
-	return errors.Join(errs...)
 }
 
 func (s *System) isShimName(name string) bool {

@@ -85,9 +85,6 @@ func (s *System) run(ctx context.Context, argv []string, env proc.Env, log io.Wr
 
 // Configure implements buildsys.System. It asks Make what a whole build would do.
 func (s *System) Configure(ctx context.Context, log io.Writer) error {
-	if err := s.enableShims(); err != nil {
-		return err
-	}
 	if !fsutil.Exists(s.epochFile()) {
 		if err := s.distrustAll(); err != nil {
 			return err

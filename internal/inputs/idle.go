@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -44,7 +43,6 @@ func patternOf(root, file string) string {
 		return ""
 	}
 	dir, name := path.Split(filepath.ToSlash(rel))
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
 	if extension := path.Ext(name); extension != "" {
 		return "/" + escape(dir) + "*" + escape(extension)
 	}

@@ -82,6 +82,9 @@ func (w *Watch) Settle(ctx context.Context, build Build) (settled *fingerprint.S
 		spec.Files = append(spec.Files, w.before.Spec().Files...)
 	}
 	after, err := fingerprint.Take(ctx, spec, w.latest)
+	if err == nil && build.Trace.Shared {
+		after, err = without(ctx, after, build.Trace.Written)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,7 +97,7 @@ func (w *Watch) Settle(ctx context.Context, build Build) (settled *fingerprint.S
 	for _, change := range after.Touched(w.before) {
 		info, err := os.Stat(change.Path)
 		if err != nil {
-			if !known[change.Path] {
+			if !known[change.Path] && !build.Trace.Written[change.Path] {
 				edited = append(edited, change.Path)
 			}
 			continue

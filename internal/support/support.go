@@ -99,6 +99,9 @@ func (f *Files) Create() error {
 	var errs []error
 	for path, content := range f.contents {
 		errs = append(errs, fsutil.WriteFile(path, []byte(content)))
+		if strings.HasPrefix(content, "#!") {
+			errs = append(errs, os.Chmod(path, 0o755))
+		}
 	}
 	for path, target := range f.links {
 		errs = append(errs, fsutil.Symlink(target, path))
