@@ -65,6 +65,8 @@ type Builder struct {
 	timeLeft func(done, total int) time.Duration
 	// published are the project's own files that were staged as they are.
 	published []string
+	// scripts are the files that configure read.
+	scripts []string
 }
 
 // New returns a Builder that has done nothing yet.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/compilecache"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/inputs"
 	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
@@ -26,8 +27,9 @@ type notes struct {
 	// Compiling is when a compile began that has not been seen to succeed.
 	Compiling time.Time `json:"compiling,omitzero"`
 	// Written are the files in the project that builds seem to write.
-	Written  []string   `json:"written,omitempty"`
-	Remedies remembered `json:"remedies"`
+	Written  []string       `json:"written,omitempty"`
+	Folders  inputs.Folders `json:"folders,omitempty"`
+	Remedies remembered     `json:"remedies"`
 	// Cache is repeated by a start's rebuild, which has no flags and may have another PATH.
 	Cache compilecache.Choice `json:"cache,omitzero"`
 	// Published is the build that is a copy of what the folder holds now.

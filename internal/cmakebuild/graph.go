@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
@@ -44,11 +45,16 @@ func (s *System) readGraph(ctx context.Context) (graph, error) {
 	for _, step := range steps {
 		makers[step.outputs[0]] = step
 	}
-	scanner := includes.NewScanner(s.job.IsSystem)
+	scanner, own := includes.NewScanner(s.job.IsSystem), s.ownFiles()
 	for _, command := range commands {
 		if step := makers[command.Object]; step != nil {
 			files, complete := scanner.Scan(command)
-			step.inputs, step.compiles, step.anyHeader = append(step.inputs, files...), true, !complete
+			step.inputs, step.compiles, step.anyHeader = slices.Concat(step.inputs, files, own(command.ResponseFiles)), true, !complete
+		}
+	}
+	for _, target := range model.Targets {
+		if files := own(buildsys.LinkerInputs(s.workDir, target.LinkArguments)); len(files) > 0 && target.Artifact != "" {
+			steps = append(steps, &step{outputs: []string{target.Artifact}, inputs: files})
 		}
 	}
 	return graph{model, steps}, nil
@@ -101,6 +107,7 @@ func (s *System) Trace(ctx context.Context) buildsys.Trace {
 		}
 	}
 	s.noteSharedOutputs(trace.Written)
+	s.noteGenerated(trace)
 	return trace
 }
 

@@ -42,7 +42,7 @@ func (s *System) Invalidate(ctx context.Context, since buildsys.Since) (bool, er
 	}
 	reconfigure = reconfigure || mayReadAtConfigure(configured, changed)
 
-	var stale []string
+	stale := s.noLongerGenerated(configured)
 	for _, step := range graph.steps {
 		if changed.reaches(step) || !step.compiles && rerunCommands && !isDownload(step) || s.mayBeTorn(step, since) {
 			stale = append(stale, step.outputs...)

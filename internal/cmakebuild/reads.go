@@ -44,11 +44,19 @@ func filesReadBy(scripts []string, source string) []string {
 }
 
 // mayReadAtConfigure covers a compiled file that configure reads as well, such as a version header.
-// CMake keeps no record of file(READ), and a variable may hide the name.
+// CMake keeps no record of file(READ) or of what a check compiles, and a variable may hide the name.
 func mayReadAtConfigure(configured []string, changed changeSet) bool {
 	reads := regexp.MustCompile(`(?i)\bfile\s*\(\s*(?:READ|STRINGS|MD5|SHA\w+|COPY\w*)\s[^)]*|\bexecute_process\s*\([^)]*`)
+	checks := regexp.MustCompile(`(?i)\bcheck_\w+\s*\(`)
 	for _, file := range configured {
-		for _, call := range reads.FindAllString(readScript(file), -1) {
+		script := readScript(file)
+		for path := range changed.paths {
+			named := strings.Contains(script, filepath.Base(path))
+			if named && (strings.Contains(script, "try_") || !buildsys.IsTranslationUnit(path) && checks.MatchString(script)) {
+				return true
+			}
+		}
+		for _, call := range reads.FindAllString(script, -1) {
 			for path := range changed.paths {
 				if strings.Contains(call, filepath.Base(path)) || !buildsys.IsTranslationUnit(path) && strings.Contains(call, "${") {
 					return true

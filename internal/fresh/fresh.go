@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/cards"
+	"github.com/gpusetup/gpusetup/internal/inputs"
 	"github.com/gpusetup/gpusetup/internal/project"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/detect"
@@ -86,6 +87,9 @@ func (v *Verdict) judgeFiles(ctx context.Context, c Case) error {
 	v.Reasons = append(v.Reasons, toolChanges(ctx, c, tools)...)
 	for _, change := range v.Changes {
 		v.Reasons = append(v.Reasons, change.Describe(c.Project.Dir))
+	}
+	for _, dir := range inputs.Folders(build.Basis.Folders).Changed() {
+		v.Reasons = append(v.Reasons, "sources were added to or removed from "+dir)
 	}
 	// One that is ignored by git, or lies outside the project, is in no snapshot until a build has read it.
 	for _, file := range c.Project.SettingsFiles(c.Order.Profile) {

@@ -27,6 +27,8 @@ type directive struct {
 	quoted bool
 	// embeds is set for data that the assembler takes in, which no depfile lists.
 	embeds bool
+	// optional is set for __has_include, to which a file that is missing matters too.
+	optional bool
 }
 
 // NewScanner returns a Scanner that stays out of the files for which skip is true.
@@ -54,6 +56,11 @@ func (s *Scanner) Scan(command cmake.CompileCommand) (files []string, complete b
 			list := &files
 			if include.embeds {
 				places, list = append([]string{command.Dir}, places...), &data
+			}
+			for _, dir := range places {
+				if header := fsutil.Abs(dir, include.name); include.optional && !s.wanted(header) && !s.skip(header) {
+					data = append(data, header)
+				}
 			}
 			for _, dir := range places {
 				if header := fsutil.Abs(dir, include.name); !seen[header] && s.wanted(header) {
@@ -101,7 +108,14 @@ func (s *Scanner) read(path string) []directive {
 		return found
 	}
 	text, _ := os.ReadFile(path)
-	for line := range bytes.Lines(bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))) {
+	for rest := bytes.TrimPrefix(text, []byte("\xef\xbb\xbf")); ; {
+		// Few lines have these letters, so jumping to them is much quicker than parsing each.
+		at := bytes.Index(rest, []byte("inc"))
+		if at < 0 {
+			break
+		}
+		var line []byte
+		line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte("\n"))
 		if include, ok := parse(line); ok {
 			found = append(found, include)
 		}
@@ -116,6 +130,10 @@ func parse(line []byte) (directive, bool) {
 		name, _, _ := strings.Cut(strings.TrimLeft(string(rest), ` \"`), `"`)
 		name = strings.TrimSuffix(name, `\`)
 		return directive{name: name, quoted: true, embeds: true}, name != ""
+	}
+	if _, rest, ok := bytes.Cut(line, []byte(`__has_include("`)); ok {
+		name, _, _ := strings.Cut(string(rest), `"`)
+		return directive{name: name, quoted: true, optional: true}, name != ""
 	}
 	rest, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("#"))
 	if !ok {

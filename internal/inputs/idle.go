@@ -1,7 +1,9 @@
 package inputs
 
 import (
+	"bytes"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -42,22 +44,29 @@ func patternOf(root, file string) string {
 	if !inside || fingerprint.IsSource(file) {
 		return ""
 	}
-	dir, name := path.Split(filepath.ToSlash(rel))
-	if extension := path.Ext(name); extension != "" {
-		return "/" + escape(dir) + "*" + escape(extension)
+	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
+	names := strings.Split(filepath.ToSlash(rel), "/")
+	for i, name := range names {
+		switch last := i == len(names)-1; {
+		case last && path.Ext(name) != "":
+			names[i] = "*" + escape(path.Ext(name))
+		case i > 0 && strings.ContainsAny(name, "0123456789"):
+			names[i] = "*" // a folder for each run
+		default:
+			names[i] = escape(name)
+		}
 	}
-	return "/" + escape(dir+name)
+	// With no extension it would match a folder, and all the sources in it.
+	if names[len(names)-1] == "*" {
+		return ""
+	}
+	return "/" + strings.Join(names, "/")
 }
 
 // Narrow leaves out of spec the files that were judged to be output. Files of the same pattern that earlier
 // covers, and that are not among the changes, stay: a build may read those without saying so.
 func (idle Idle) Narrow(spec fingerprint.Spec, earlier *fingerprint.Snapshot, changes []fingerprint.Change) fingerprint.Spec {
-	var patterns []string
-	for _, pattern := range slices.Sorted(maps.Keys(idle)) {
-		if idle[pattern] >= idleLimit {
-			patterns = append(patterns, pattern)
-		}
-	}
+	patterns := idle.Patterns()
 	if len(patterns) == 0 || earlier == nil {
 		return spec
 	}
@@ -72,7 +81,26 @@ func (idle Idle) Narrow(spec fingerprint.Spec, earlier *fingerprint.Snapshot, ch
 	return spec
 }
 
-// MayBeOutput reports whether any of the changes is to a file that an engine could have written.
-func MayBeOutput(root string, changes []fingerprint.Change) bool {
-	return slices.ContainsFunc(changes, func(change fingerprint.Change) bool { return patternOf(root, change.Path) != "" })
+// Patterns lists those whose files are judged to be output.
+func (idle Idle) Patterns() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(idle)), func(pattern string) bool { return idle[pattern] < idleLimit })
+}
+
+// Unmentioned picks the changes to files that are no sources, and that no build script names, globs for or has the folder of.
+func Unmentioned(root string, changes []fingerprint.Change, scripts []string) []fingerprint.Change {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(change fingerprint.Change) bool { return patternOf(root, change.Path) == "" })
+	for _, script := range scripts {
+		if len(changes) == 0 || !fingerprint.IsSource(script) {
+			continue
+		}
+		text, _ := os.ReadFile(script)
+		changes = slices.DeleteFunc(changes, func(change fingerprint.Change) bool {
+			signs := []string{filepath.Base(change.Path), "*" + filepath.Ext(change.Path)}
+			if dir := filepath.Dir(change.Path); dir != root {
+				signs = append(signs, filepath.Base(dir)+"/")
+			}
+			return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(text, []byte(sign)) })
+		})
+	}
+	return changes
 }

@@ -69,5 +69,5 @@ func (t Test) failure(id string, output *watcher, format string, args ...any) *p
 	failure := problem.New(problem.Check, id, "smoke test %s %s", t.Name, fmt.Sprintf(format, args...))
 	failure.Evidence = output.lastLines()
 	return failure.WithNote("ran", "%s", shell.Join(t.Argv)).
-		WithFix("correct the engine, or the test in the manifest; this build is not used until it passes")
+		WithFix("correct the engine, or the test in the manifest")
 }

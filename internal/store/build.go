@@ -49,6 +49,8 @@ type Basis struct {
 	// TestedOn and TestedDriver are the GPUs and the driver with which the tests last passed.
 	TestedOn     []gpu.Arch `json:"tested_on,omitempty"`
 	TestedDriver string     `json:"tested_driver,omitempty"`
+	// Folders holds a digest of the sources' names in each folder outside the project that the build took some from.
+	Folders map[string]string `json:"folders,omitempty"`
 	// Idle counts, by pattern, the rebuilds in a row that new files of that pattern caused to no effect.
 	Idle  map[string]int `json:"idle,omitempty"`
 	Files []File         `json:"files"`

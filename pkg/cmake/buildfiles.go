@@ -25,7 +25,7 @@ func ReadBuildCommands(buildDir, generator, config string) ([]CompileCommand, er
 }
 
 func newCompileCommand(dir, line, source string) CompileCommand {
-	argv := expandResponseFiles(dir, shell.Split(line), maxResponseDepth)
+	argv := (&CompileCommand{Dir: dir}).expand(shell.Split(line), maxResponseDepth)
 	return CompileCommand{Dir: dir, Source: fsutil.Abs(dir, source), Object: fsutil.Abs(dir, outputOf(argv)), Argv: argv}
 }
 

@@ -15,6 +15,8 @@ type CompileCommand struct {
 	Dir, Source, Object string
 	// Argv has the content of response files in place of their names.
 	Argv []string
+	// ResponseFiles are those files.
+	ResponseFiles []string
 }
 
 // ReadCompileCommands reads buildDir's compile_commands.json.
@@ -29,9 +31,9 @@ func ReadCompileCommands(buildDir string) ([]CompileCommand, error) {
 		if argv == nil {
 			argv = shell.Split(entry.Command)
 		}
-		argv = expandResponseFiles(entry.Directory, argv, maxResponseDepth)
-		commands[i] = CompileCommand{Dir: entry.Directory, Source: fsutil.Abs(entry.Directory, entry.File), Argv: argv}
-		if object := outputOf(argv); object != "" {
+		commands[i] = CompileCommand{Dir: entry.Directory, Source: fsutil.Abs(entry.Directory, entry.File)}
+		commands[i].Argv = commands[i].expand(argv, maxResponseDepth)
+		if object := outputOf(commands[i].Argv); object != "" {
 			commands[i].Object = fsutil.Abs(entry.Directory, object)
 		}
 	}
@@ -53,7 +55,8 @@ func outputOf(argv []string) string {
 // maxResponseDepth stops a response file that names itself.
 const maxResponseDepth = 4
 
-func expandResponseFiles(dir string, argv []string, depth int) []string {
+// expand puts the content of response files in place of their names, and notes the files.
+func (c *CompileCommand) expand(argv []string, depth int) []string {
 	expanded := make([]string, 0, len(argv))
 	for i := 0; i < len(argv); i++ {
 		file, words := "", 1
@@ -66,8 +69,9 @@ func expandResponseFiles(dir string, argv []string, depth int) []string {
 			file, words = argv[i+1], 2
 		}
 		if file != "" && depth > 0 {
-			if content, err := os.ReadFile(fsutil.Abs(dir, file)); err == nil {
-				expanded = append(expanded, expandResponseFiles(dir, shell.Split(string(content)), depth-1)...)
+			if content, err := os.ReadFile(fsutil.Abs(c.Dir, file)); err == nil {
+				c.ResponseFiles = append(c.ResponseFiles, fsutil.Abs(c.Dir, file))
+				expanded = append(expanded, c.expand(shell.Split(string(content)), depth-1)...)
 				i += words - 1
 				continue
 			}

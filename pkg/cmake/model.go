@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/shell"
 )
 
 // Model is what CMake's File API says of a configured build. Its paths are absolute.
@@ -28,6 +29,8 @@ type Target struct {
 	// Dependencies name the targets that are built before it.
 	Dependencies []string
 	Sources      []string
+	// LinkArguments are the flags and libraries of its link command.
+	LinkArguments []string
 }
 
 func apiDir(buildDir string) string { return filepath.Join(buildDir, ".cmake", "api", "v1") }
@@ -85,6 +88,7 @@ func readTargets(reply, file string) ([]Target, error) {
 		detail, err := readJSON[struct {
 			Type                             string
 			Artifacts, Dependencies, Sources []reference
+			Link                             struct{ CommandFragments []struct{ Fragment string } }
 		}](filepath.Join(reply, entry.JSONFile))
 		if err != nil {
 			return nil, err
@@ -100,6 +104,9 @@ func readTargets(reply, file string) ([]Target, error) {
 		}
 		for _, source := range detail.Sources {
 			target.Sources = append(target.Sources, fsutil.Abs(code.Paths.Source, source.Path))
+		}
+		for _, part := range detail.Link.CommandFragments {
+			target.LinkArguments = append(target.LinkArguments, shell.Split(part.Fragment)...)
 		}
 		targets = append(targets, target)
 	}

@@ -57,8 +57,8 @@ func Ensure(ctx context.Context, o Options) (*Engine, error) {
 func (s *session) withoutBuilding(ctx context.Context, v *view) (_ *Engine, done bool, _ error) {
 	switch held := v.state.Held && v.build != nil; {
 	case held:
-		if why := fresh.Hindrance(v.build, v.verdict.Cards); why != "" {
-			return nil, true, problem.New(problem.Toolchain, "held-build-unusable", "the build that rollback holds cannot run: %s", why).WithFix("gpusetup build")
+		if why := cmp.Or(s.mismatch(v.build, v.order), fresh.Hindrance(v.build, v.verdict.Cards)); why != "" {
+			return nil, true, problem.New(problem.Toolchain, "held-build-unusable", "the build that rollback holds cannot be used: %s", why).WithFix("gpusetup build")
 		}
 		if !v.verdict.Fresh() {
 			s.Progress.Say(progress.Note, "starting the build that rollback holds; `gpusetup build` ends the hold")
@@ -98,12 +98,9 @@ func (s *session) lastGood(ctx context.Context, v *view, cause error) (*Engine, 
 			hardware = s.hardware(ctx, v)
 		}
 		gpus, err := cards.For(hardware, build.Backend, build.Archs, v.order.GPUs)
-		why := fresh.Hindrance(build, gpus)
+		why := cmp.Or(s.mismatch(build, v.order), fresh.Hindrance(build, gpus))
 		if failure := v.state.Failure; failure != nil && failure.Broken == id && failure.Key == s.failureKey(v) {
 			why = "it fails its smoke test on this machine now"
-		}
-		if !s.mayStandIn(build, v.order) {
-			why = "it was made with another backend, SDK or compiler than the one asked for"
 		}
 		if hindrance = cmp.Or(hindrance, why); why != "" || err != nil {
 			continue
@@ -119,9 +116,12 @@ func (s *session) lastGood(ctx context.Context, v *view, cause error) (*Engine, 
 	return nil, cause
 }
 
-// mayStandIn keeps what this very call names from being swapped for something else.
-func (s *session) mayStandIn(build *store.Build, order store.Order) bool {
+// mismatch keeps what this very call names from being swapped for something else. It is "" for a build that may stand in.
+func (s *session) mismatch(build *store.Build, order store.Order) string {
 	asked, then := s.Request, build.Basis.Order
-	return (asked.Backend == "" && len(asked.Archs) == 0 || order.Backend == build.Backend) &&
-		(asked.SDK == "" || order.SDK == then.SDK) && (asked.HostCompiler == "" || order.HostCompiler == then.HostCompiler)
+	if (asked.Backend != "" || len(asked.Archs) > 0) && order.Backend != build.Backend ||
+		asked.SDK != "" && order.SDK != then.SDK || asked.HostCompiler != "" && order.HostCompiler != then.HostCompiler {
+		return "it was made with another backend, SDK or compiler than the one asked for"
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/builder"
@@ -138,10 +139,7 @@ func (f *flow) publish(ctx context.Context, staged *store.Build) error {
 	if err != nil {
 		return err
 	}
-	staged.Fingerprint, staged.Basis.Idle = snapshot.Sum(), f.idle()
-	if f.purpose == toStart && f.build != nil && inputs.MayBeOutput(f.project.Dir, f.verdict.Changes) {
-		staged.Basis.Idle = f.idle().After(f.project.Dir, f.verdict.Changes, staged.SameFiles(f.build))
-	}
+	staged.Fingerprint, staged.Basis.Folders, staged.Basis.Idle = snapshot.Sum(), f.builder.Folders(), f.learnOutputs(staged)
 	if err := snapshot.Save(staged.InputsFile()); err != nil {
 		return err
 	}
@@ -159,6 +157,26 @@ func (f *flow) publish(ctx context.Context, staged *store.Build) error {
 		_ = fsutil.LinkOrCopy(file, f.store.CompileCommandsFile())
 	}
 	return nil
+}
+
+// learnOutputs notices a rebuild at a start that only the engine's own output seems to have caused.
+func (f *flow) learnOutputs(staged *store.Build) inputs.Idle {
+	suspects := inputs.Unmentioned(f.project.Dir, f.verdict.Changes, f.builder.Scripts())
+	if f.purpose != toStart || len(suspects) == 0 {
+		return f.idle()
+	}
+	idle := f.idle().After(f.project.Dir, suspects, staged.SameFiles(f.build))
+	for _, pattern := range idle.Patterns() {
+		if !slices.Contains(f.idle().Patterns(), pattern) {
+			f.Progress.Say(progress.Note, "new files like %s seem to be the engine's output, and will not count as changes", pattern[1:])
+			return idle
+		}
+	}
+	if len(suspects) == len(f.verdict.Reasons) && len(idle.Patterns()) == 0 {
+		f.Progress.Say(progress.Note, "if the build does not use %s, list it in .gitignore or under sources.exclude to spare such rebuilds",
+			fsutil.Shorten(f.project.Dir, suspects[0].Path))
+	}
+	return idle
 }
 
 func (f *flow) idle() inputs.Idle {

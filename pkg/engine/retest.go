@@ -88,6 +88,8 @@ func (s *session) retest(ctx context.Context, v *view) (Result, error) {
 		s.rememberFailure(v, v.verdict.Built, err)
 	case v.purpose != toReport:
 		v.state.Failure = &store.Failure{Key: s.failureKey(v), Broken: tested.ID}
+	default:
+		err = problem.From(err, problem.Check).WithNote("note", "this build passed before and stays published; `gpusetup rollback` leaves it")
 	}
 	return resultOf(Failed, &tested), err
 }

@@ -1,0 +1,45 @@
+package buildsys
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+)
+
+// LinkerInputs finds the files that a link command in dir names through flags, which no build tool follows:
+// libraries by -L and -l, and scripts by -Wl.
+func LinkerInputs(dir string, arguments []string) []string {
+	var dirs, names, paths []string
+	for i, argument := range arguments {
+		value := argument[min(2, len(argument)):]
+		if value == "" && i+1 < len(arguments) {
+			value = arguments[i+1]
+		}
+		switch {
+		case strings.HasPrefix(argument, "-L"):
+			dirs = append(dirs, value)
+		case strings.HasPrefix(argument, "-l:"):
+			names = append(names, value[1:])
+		case strings.HasPrefix(argument, "-l"):
+			names = append(names, "lib"+value+".so", "lib"+value+".a")
+		case strings.HasPrefix(argument, "-T"):
+			paths = append(paths, value)
+		case strings.HasPrefix(argument, "-Wl,") && !strings.Contains(argument, "-Map") && !strings.Contains(argument, "-implib"):
+			paths = append(paths, strings.FieldsFunc(argument, func(r rune) bool { return r == ',' || r == '=' })...)
+		}
+	}
+	for _, folder := range dirs {
+		for _, name := range names {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	var files []string
+	for _, path := range paths {
+		if info, err := os.Stat(fsutil.Abs(dir, path)); err == nil && info.Mode().IsRegular() {
+			files = append(files, fsutil.Abs(dir, path))
+		}
+	}
+	return files
+}
