@@ -46,7 +46,7 @@ func matrixFlags() []cli.Flag {
 		textFlag("shard", "build part `I/N` of the cells, counting from 1"),
 		switchFlag("list", "list the cells, and build nothing"),
 		textFlag("junit", "write the results as JUnit XML to `FILE`"),
-		textFlag("report", "write the results as JSON to `FILE`"),
+		textFlag("results", "write the results as JSON to `FILE`"),
 	}
 	return append(own, slices.DeleteFunc(buildFlags(requireSmokeFlag()), func(flag cli.Flag) bool {
 		return slices.ContainsFunc(own, func(list cli.Flag) bool { return list.Names()[0] == flag.Names()[0] })
@@ -96,7 +96,7 @@ func cellsOf(ctx *cli.Context, p project.Project) ([]matrix.Cell, error) {
 }
 
 func (c *console) runMatrix(ctx *cli.Context, p project.Project, cells []matrix.Cell) error {
-	junitFile, reportFile := matrix.Output(ctx.String("junit")), matrix.Output(ctx.String("report"))
+	junitFile, reportFile := matrix.Output(ctx.String("junit")), matrix.Output(ctx.String("results"))
 	if err := cmp.Or(junitFile.Check(), reportFile.Check()); err != nil {
 		return err
 	}
