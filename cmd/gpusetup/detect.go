@@ -56,10 +56,11 @@ func (c *console) survey(ctx *cli.Context) (machine.Machine, error) {
 	if err != nil {
 		return machine.Machine{}, err
 	}
-	return machine.Survey(ctx.Context, machine.Options{
+	survey := machine.Options{
 		Root: ctx.String("root"), Env: os.Environ(), ProjectDir: projectDir,
 		Profile: o.Request.Profile, SDK: o.Request.SDK, HostCompiler: o.Request.HostCompiler,
-	})
+	}
+	return machine.Survey(ctx.Context, survey.Warily())
 }
 
 func (c *console) printMachine(facts machine.Machine) {

@@ -87,14 +87,16 @@ func toolChanges(ctx context.Context, c Case, changes []fingerprint.Change) []st
 	}
 	var reasons []string
 	old, host := c.Build.Basis.SDK, c.Build.HostCompiler
-	facts, _ := machine.Survey(ctx, machine.Options{Env: c.Project.EnvFor(c.Build.Basis.Order), ProjectDir: c.Project.Dir, Hardware: &c.Hardware, SDK: old.Root})
+	env := c.Project.EnvFor(c.Build.Basis.Order)
+	wary := machine.Wary{Env: env, Caller: c.Project.Env, Project: c.Project.Dir}
+	facts, _ := machine.Survey(ctx, machine.Options{Env: env, Runner: wary, ProjectDir: c.Project.Dir, Hardware: &c.Hardware, SDK: old.Root})
 	if old.Root != "" && !fsutil.Exists(old.Compiler) {
 		reasons = append(reasons, toolchain.SDKName(old)+" in "+old.Root+" is gone")
-	} else if sdks := facts.Software.SDKs; old.Root != "" && len(sdks) > 0 && sdks[0].Version != old.Version {
+	} else if sdks := facts.Software.SDKs; old.Root != "" && len(sdks) > 0 && sdks[0].Version != "" && sdks[0].Version != old.Version {
 		reasons = append(reasons, toolchain.SDKName(old)+" → "+sdks[0].Version)
 	}
 	for _, compiler := range facts.Software.Compilers {
-		if compiler.Path == host.Path && compiler.Version != host.Version {
+		if compiler.Path == host.Path && compiler.Version != "" && compiler.Version != host.Version {
 			reasons = append(reasons, toolchain.CompilerName(detect.Compiler{Family: host.Family, Version: host.Version})+" → "+compiler.Version)
 		}
 	}

@@ -121,7 +121,8 @@ func (c cuda) compileKernel(t Toolchain, std int) []string {
 }
 
 func (c cuda) link(t Toolchain) []string {
-	argv := c.nvcc(t)
+	// The probe has no relocatable device code, and nvcc's device link alone takes most of a second.
+	argv := append(c.nvcc(t), "--no-device-link")
 	for _, dir := range t.PlainLibraryDirs {
 		argv = append(argv, "-L"+dir)
 	}

@@ -96,7 +96,11 @@ func (s *session) hardware(ctx context.Context, v *view) detect.Hardware {
 	if v.build != nil && v.build.SDK != nil {
 		sdks = append(sdks, v.build.Basis.SDK)
 	}
-	hardware := machine.Host(s.project.EnvFor(v.order)).Hardware(ctx, sdks)
+	host := machine.Host(s.project.EnvFor(v.order))
+	if v.purpose == toReport {
+		host.Runner = machine.Wary{Env: host.Env, Caller: s.Env, Project: s.project.Dir}
+	}
+	hardware := host.Hardware(ctx, sdks)
 	if s.detected = &hardware; v.purpose != toReport {
 		cards.Remember(s.store.HardwareFile(), s.Env, hardware)
 	}
