@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -125,8 +123,7 @@ func (c *console) execute(words []string) int {
 	line := cmdline.Parse(app, words)
 	c.json = line.Switch("json", os.Getenv(variableOf("json")))
 
-	ctx, stop := interruptible()
-	defer stop()
+	ctx := newInterruptible()
 	err := app.RunContext(ctx, append([]string{app.Name}, line.Normalise()...))
 	c.printer.Close()
 
@@ -145,27 +142,6 @@ func (c *console) execute(words []string) int {
 		return exitCannotStart
 	}
 	return int(failure.Kind)
-}
-
-// interruption is the signal that ended the work.
-type interruption syscall.Signal
-
-func (i interruption) Error() string { return syscall.Signal(i).String() }
-
-// interruptible leaves alone a signal that the caller ignores, as nohup does, so that the engine ignores it too.
-func interruptible() (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
-	go func() {
-		number, _ := (<-signals).(syscall.Signal)
-		cancel(interruption(number))
-	}()
-	return ctx, func() { cancel(nil) }
 }
 
 func releaseVersion() string {

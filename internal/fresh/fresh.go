@@ -4,7 +4,6 @@ package fresh
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/cards"
@@ -23,6 +22,8 @@ type Case struct {
 	Build    *store.Build
 	Order    store.Order
 	Hardware detect.Hardware
+	// Scan is that of the build's files.
+	Scan *Scan
 	// ToStart is set when the engine is to run here, and must then serve this machine's GPUs whatever --arch said.
 	ToStart bool
 }
@@ -68,8 +69,7 @@ func Judge(ctx context.Context, c Case) (Verdict, error) {
 func (v *Verdict) judgeFiles(ctx context.Context, c Case) error {
 	build := c.Build
 	var err error
-	v.Built, v.Now, err = Retake(ctx, build.InputsFile(), c.Project)
-	if err != nil {
+	if v.Built, v.Now, err = c.Scan.Wait(); err != nil {
 		return err
 	}
 	if v.Now == nil {
@@ -99,18 +99,4 @@ func (v *Verdict) judgeFiles(ctx context.Context, c Case) error {
 		}
 	}
 	return nil
-}
-
-// Retake loads a snapshot and takes the same files again. Both are nil if the snapshot is missing or damaged.
-func Retake(ctx context.Context, file string, p project.Project) (saved, now *fingerprint.Snapshot, err error) {
-	saved, err = fingerprint.Load(file)
-	if errors.Is(err, fingerprint.ErrNewerVersion) {
-		return nil, nil, store.TooNew(file)
-	} else if err != nil {
-		return nil, nil, nil //nolint:nilerr // all state can be made again
-	}
-	spec := saved.Spec()
-	spec.Root, spec.Skip = p.Dir, append(spec.Skip, p.Store.Dir)
-	now, err = fingerprint.Take(ctx, spec, saved)
-	return saved, now, err
 }

@@ -1,12 +1,10 @@
 package manifest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/Masterminds/semver/v3"
+	"github.com/gpusetup/gpusetup/internal/version"
 )
 
 // Constraint limits a version, as ">=12.0" does. The zero value allows all.
@@ -42,36 +40,25 @@ func (cs Constraints) String() string {
 
 type versionRange struct {
 	text   string
-	parsed *semver.Constraints
+	parsed version.Range
 }
 
 func (r *versionRange) UnmarshalText(text []byte) error {
+	var ok bool
 	r.text = strings.TrimSpace(string(text))
-	var err error
-	r.parsed, err = semver.NewConstraint(strings.ReplaceAll(r.text, "==", "="))
-	// To the library, 12.0-12.4 is one pre-release and 12,4 is two versions; neither would ever match.
-	if err != nil || r.text == "" || regexp.MustCompile(`\d[-+]|\d,\d`).MatchString(r.text) {
+	if r.parsed, ok = version.ParseRange(r.text); !ok {
 		return invalid("%q is not a version range", text).WithFix(`write it in quotes, like ">=12.0", ">=6.1, <7", "!=12.8" or "12"`)
 	}
 	return nil
 }
 
-// Vendors add suffixes (19.0.0git, 5.2.21153-0) that semver would refuse or rank as pre-releases.
-var leadingNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(\.\d+){0,2}`) })
-
-func (r versionRange) allows(version string) bool {
-	if r.parsed == nil {
-		return true
-	}
-	parsed, err := semver.NewVersion(leadingNumbers().FindString(version))
-	return err == nil && r.parsed.Check(parsed)
-}
+func (r versionRange) allows(number string) bool { return r.parsed == nil || r.parsed.Allows(number) }
 
 // minimumVersion is a range in which a bare number is a lower bound, as it is in cmake_minimum_required.
 type minimumVersion versionRange
 
 func (m *minimumVersion) UnmarshalText(text []byte) error {
-	if len(text) > 0 && leadingNumbers().FindString(string(text)) == string(text) {
+	if len(text) > 0 && strings.Trim(string(text), "0123456789.") == "" {
 		text = append([]byte(">="), text...)
 	}
 	return (*versionRange)(m).UnmarshalText(text)

@@ -11,7 +11,7 @@ import (
 
 type document struct {
 	// Version is first, so that it is judged before keys that only a newer gpusetup knows.
-	Version  version `yaml:"version"`
+	Version  format `yaml:"version"`
 	build    `yaml:",inline"`
 	Variants yamlfile.Map[build] `yaml:"variants"`
 	Matrix   matrixKeys          `yaml:"matrix"`

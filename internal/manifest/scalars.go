@@ -23,9 +23,9 @@ func invalid(format string, args ...any) *problem.Error {
 	return problem.New(problem.Usage, invalidID, format, args...)
 }
 
-type version int
+type format int
 
-func (v *version) UnmarshalText(text []byte) error {
+func (v *format) UnmarshalText(text []byte) error {
 	switch number, err := strconv.ParseFloat(string(text), 64); {
 	case err == nil && number == formatVersion:
 		*v = formatVersion

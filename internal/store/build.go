@@ -148,7 +148,12 @@ func basisFile(dir string) string { return filepath.Join(dir, privateName, "basi
 func (b *Build) Pruned() bool { return !fsutil.Exists(filepath.Join(b.Dir, recordName)) }
 
 // InputsFile holds the snapshot of the build's sources and tools.
-func (b *Build) InputsFile() string { return filepath.Join(b.Dir, privateName, "inputs") }
+func (b *Build) InputsFile() string { return inputsFile(b.Dir) }
+
+// InputsFile is that of a build that need not have been loaded.
+func (s Store) InputsFile(id string) string { return inputsFile(filepath.Join(s.buildsDir(), id)) }
+
+func inputsFile(dir string) string { return filepath.Join(dir, privateName, "inputs") }
 
 // Seal notes the staged files, so that Damage can tell when one changes.
 func (b *Build) Seal() error {

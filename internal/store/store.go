@@ -2,8 +2,10 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -126,12 +128,15 @@ func Read[T any](path string, value *T) error {
 		return problem.New(problem.Usage, "state-dir-unreadable", "cannot read the state: %v", err).
 			WithFix("correct the permissions, or pass --state-dir DIR")
 	}
-	var header struct{ Version int }
-	if json.Unmarshal(data, &header) != nil || header.Version < 1 {
-		return nil
-	}
-	if header.Version > Version {
-		return TooNew(path)
+	// The version comes first in what Write wrote, which spares each start a second decoding.
+	if !bytes.HasPrefix(data, fmt.Appendf(nil, "{\n  \"version\": %d,", Version)) {
+		var header struct{ Version int }
+		if json.Unmarshal(data, &header) != nil || header.Version < 1 {
+			return nil
+		}
+		if header.Version > Version {
+			return TooNew(path)
+		}
 	}
 	var read T
 	if json.Unmarshal(data, &read) == nil {

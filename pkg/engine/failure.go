@@ -64,7 +64,7 @@ func (s *session) knownFailure(ctx context.Context, v *view) *problem.Error {
 	if wait := time.Until(failure.RetryAt); !failure.RetryAt.IsZero() && (wait <= 0 || wait > time.Hour) {
 		return nil
 	}
-	saved, now, _ := fresh.Retake(ctx, s.store.FailedInputsFile(), s.project)
+	saved, now, _ := fresh.StartScan(ctx, s.store.FailedInputsFile(), s.project).Wait()
 	if now == nil || len(now.Changes(saved)) > 0 {
 		return nil
 	}

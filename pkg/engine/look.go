@@ -39,6 +39,7 @@ func (s *session) look(ctx context.Context, why purpose) (*view, error) {
 	if v.state, err = s.store.State(); err != nil {
 		return nil, err
 	}
+	scan := fresh.StartScan(ctx, s.store.InputsFile(v.state.Current), s.project)
 	if v.build, err = s.store.Build(v.state.Current); err != nil {
 		return nil, err
 	}
@@ -49,7 +50,7 @@ func (s *session) look(ctx context.Context, why purpose) (*view, error) {
 	if v.order.Backend != gpu.CPU && (v.build != nil || v.state.Failure != nil) {
 		v.hardware = s.hardware(ctx, v)
 	}
-	v.verdict, err = fresh.Judge(ctx, fresh.Case{Project: s.project, Build: v.build, Order: v.order, Hardware: v.hardware, ToStart: why != toBuild})
+	v.verdict, err = fresh.Judge(ctx, fresh.Case{Project: s.project, Build: v.build, Order: v.order, Hardware: v.hardware, Scan: scan, ToStart: why != toBuild})
 	if err == nil && s.Locked && v.verdict.Fresh() {
 		err = s.checkLocked(v)
 	}

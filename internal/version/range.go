@@ -1,0 +1,79 @@
+package version
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Range is a limit such as ">=6.1, <7 || >=19": alternatives, each of which is bounds that must all hold.
+// A semver library would do, but their patterns are compiled at every start of the program, and so of every engine.
+type Range [][]bound
+
+// bound compares as many numbers as it has, so that 12.8 stands for every 12.8.x.
+type bound struct {
+	operator string
+	numbers  []int
+}
+
+// ParseRange reports whether text is a range.
+func ParseRange(text string) (Range, bool) {
+	// 12,4 is a version with a decimal comma, and as two bounds it would never match.
+	if regexp.MustCompile(`\d,\d`).MatchString(text) {
+		return nil, false
+	}
+	next := regexp.MustCompile(`^(>=|<=|!=|==|[<>=~^]|)\s*v?(\d{1,9}(?:\.\d{1,9}){0,2})(?:\.[x*])*(?:[\s,]+|$)`)
+	var r Range
+	for rest := range strings.SplitSeq(text, "||") {
+		var bounds []bound
+		for rest = strings.TrimSpace(rest); rest != "" || bounds == nil; {
+			match := next.FindStringSubmatch(rest)
+			if match == nil {
+				return nil, false
+			}
+			b := bound{match[1], leadingNumbers(match[2])}
+			if fixed, ok := map[string]int{"^": 1, "~": 2}[b.operator]; ok {
+				bounds, b = append(bounds, bound{">=", b.numbers}), bound{"=", b.numbers[:min(fixed, len(b.numbers))]}
+			}
+			bounds, rest = append(bounds, b), rest[len(match[0]):]
+		}
+		r = append(r, bounds)
+	}
+	return r, true
+}
+
+// Allows ignores what vendors add to the numbers, as in 19.0.0git. A version with no number is in no range.
+func (r Range) Allows(version string) bool {
+	have := leadingNumbers(version)
+	return have != nil && slices.ContainsFunc(r, func(bounds []bound) bool {
+		return !slices.ContainsFunc(bounds, func(b bound) bool { return !b.holds(have) })
+	})
+}
+
+func (b bound) holds(have []int) bool {
+	order := slices.Compare(append(slices.Clip(have), 0, 0)[:len(b.numbers)], b.numbers)
+	switch b.operator {
+	case "<":
+		return order < 0
+	case "<=":
+		return order <= 0
+	case ">":
+		return order > 0
+	case ">=":
+		return order >= 0
+	case "!=":
+		return order != 0
+	}
+	return order == 0
+}
+
+func leadingNumbers(text string) []int {
+	var numbers []int
+	for part := range strings.SplitSeq(regexp.MustCompile(`\d+(\.\d+){0,2}`).FindString(text), ".") {
+		if n, err := strconv.Atoi(part); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
