@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/yamlfile"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
@@ -191,7 +192,7 @@ func (s *Set) restsOn(name string, chain []string) bool {
 }
 
 func (s *Set) suggest(name string) string {
-	if nearest := yamlfile.Nearest(name, s.Names()); nearest != "" {
+	if nearest := prose.Nearest(name, s.Names()); nearest != "" {
 		return "did you mean " + nearest + "?"
 	}
 	return "use one of " + strings.Join(s.Names(), ", ")

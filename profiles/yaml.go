@@ -5,20 +5,10 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/gpusetup/gpusetup/internal/yamlfile"
 	"go.yaml.in/yaml/v3"
 )
 
-// Parse reads a resolved profile, as YAML writes it, and adds nothing to it. Messages call the text name.
-func Parse(name string, data []byte) (Profile, error) {
-	var p Profile
-	if err := yamlfile.Decode(name, data, &p); err != nil {
-		return Profile{}, err
-	}
-	return p, nil
-}
-
-// YAML writes the profile in the form that Parse reads. The text also serves as a user's profile file.
+// YAML writes the profile with all that it inherits, in a form that serves as a user's profile file.
 func (p Profile) YAML() ([]byte, error) {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)

@@ -3,6 +3,8 @@ package profiles
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/gpusetup/gpusetup/internal/yamlfile"
 )
 
 func roundTrip(t *testing.T, p Profile) []byte {
@@ -11,8 +13,8 @@ func roundTrip(t *testing.T, p Profile) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	back, err := Parse("lock", text)
-	if err != nil {
+	var back Profile
+	if err := yamlfile.Decode("lock", text, &back); err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	equal(t, "the profile read back", back, p)

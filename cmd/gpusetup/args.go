@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gpusetup/gpusetup/internal/cmdline"
-	"github.com/gpusetup/gpusetup/internal/yamlfile"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
@@ -32,7 +32,7 @@ func unknownFlag(ctx *cli.Context, name string) error {
 		names = append(names, flag.Names()[0])
 	}
 	failure := badUsage(ctx, "unknown flag %s", cmdline.Dashed(name))
-	if nearest := yamlfile.Nearest(name, names); nearest != "" {
+	if nearest := prose.Nearest(name, names); nearest != "" {
 		failure.Fix = "did you mean --" + nearest + "?"
 	}
 	// An engine's --port is as near to one of ours as a slip is.
@@ -54,7 +54,7 @@ func unknownCommand(ctx *cli.Context) error {
 		names = append(names, command.Name)
 	}
 	failure := badUsage(ctx, "unknown command %q", ctx.Args().First())
-	if nearest := yamlfile.Nearest(ctx.Args().First(), names); nearest != "" {
+	if nearest := prose.Nearest(ctx.Args().First(), names); nearest != "" {
 		failure.Fix = "did you mean: gpusetup " + nearest
 	}
 	return failure

@@ -30,7 +30,7 @@ Examples:
 			listFlag("arch", "check for the architectures in `LIST`, not for this machine's GPUs"),
 			textFlag("sdk", "check the CUDA or ROCm install in `DIR` alone"),
 			textFlag("host-compiler", "check with the C++ compiler at `PATH` alone"),
-			textFlag("profile", "use the profile `NAME|FILE`"),
+			profileFlag(),
 			textFlag("root", "check the captured file tree in `DIR` as /, and run nothing"),
 		},
 		Action: c.doctor,

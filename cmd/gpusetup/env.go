@@ -26,10 +26,6 @@ Examples:
 	}
 }
 
-func shellFlag() cli.Flag {
-	return textFlag("shell", "write for the shell `NAME`: sh, fish, pwsh or cmd")
-}
-
 type envDocument struct {
 	header
 	Engine string            `json:"engine"`

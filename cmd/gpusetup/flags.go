@@ -40,7 +40,7 @@ func outputFlags() []cli.Flag {
 // projectFlags say which project and state to work on.
 func projectFlags() []cli.Flag {
 	return []cli.Flag{
-		textFlag("dir", "the project's folder, or one inside it: `DIR`", "C"),
+		dirFlag(),
 		textFlag("variant", "the manifest's variant `NAME`"),
 		textFlag("state-dir", "keep builds in `DIR`, not in the project's .gpusetup"),
 	}
@@ -54,7 +54,7 @@ func buildFlags(more ...cli.Flag) []cli.Flag {
 		listFlag("gpu", "use the GPUs in `LIST`, by index or UUID (default: all that are visible)"),
 		textFlag("sdk", "use the CUDA or ROCm install in `DIR`"),
 		textFlag("host-compiler", "use the C++ compiler at `PATH`"),
-		textFlag("profile", "use the profile `NAME|FILE`"),
+		profileFlag(),
 		textFlag("build-type", "`TYPE` is Release (the default), RelWithDebInfo, MinSizeRel or Debug"),
 		&cli.StringSliceFlag{Name: "define", Aliases: []string{"D"}, KeepSpace: true, Usage: "set the CMake cache entry or make variable `KEY=VALUE` [$GPUSETUP_DEFINE]"},
 		&cli.IntFlag{Name: "jobs", Aliases: []string{"j"}, EnvVars: []string{variableOf("jobs")}, Usage: "run `N` compile steps at once", DefaultText: "what the cores and memory bear"},
@@ -64,8 +64,22 @@ func buildFlags(more ...cli.Flag) []cli.Flag {
 	}, more)
 }
 
+func dirFlag() cli.Flag {
+	return textFlag("dir", "the project's folder, or one inside it: `DIR`", "C")
+}
+
+func profileFlag() cli.Flag { return textFlag("profile", "use the profile `NAME|FILE`") }
+
 func requireSmokeFlag() cli.Flag {
 	return switchFlag("require-smoke", "fail if the smoke test cannot run")
+}
+
+func shellFlag() cli.Flag {
+	return textFlag("shell", "write for the shell `NAME`: sh, fish, pwsh or cmd")
+}
+
+func strictFlag() cli.Flag {
+	return switchFlag("strict", "fail if a rebuild fails, in place of using the last good engine")
 }
 
 // options reads the flags of a command that takes no arguments.
@@ -86,14 +100,18 @@ func (c *console) optionsOf(ctx *cli.Context) (engine.Options, error) {
 			SDK: ctx.String("sdk"), HostCompiler: ctx.String("host-compiler"), Profile: ctx.String("profile"), BuildType: ctx.String("build-type"),
 		},
 	}
-	if o.Jobs < 0 {
-		return o, badUsage(ctx, "-j takes a number of jobs, not %d", o.Jobs)
-	}
-	var err error
-	if archs := listOf(ctx, "arch"); len(archs) > 0 {
+	err := checkJobs(ctx)
+	if archs := listOf(ctx, "arch"); err == nil && len(archs) > 0 {
 		o.Request.Archs, err = gpu.ParseArchs(strings.Join(archs, ","))
 	}
 	return o, err
+}
+
+func checkJobs(ctx *cli.Context) error {
+	if jobs := ctx.Int("jobs"); jobs < 0 {
+		return badUsage(ctx, "-j takes a number of jobs, not %d", jobs)
+	}
+	return nil
 }
 
 // listOf takes an empty variable for an unset one.

@@ -16,7 +16,7 @@ func (c *console) initCommand() *cli.Command {
 
 Example:
    gpusetup init -C path/to/engine`,
-		Flags: []cli.Flag{textFlag("dir", "the project's folder, or one inside it: `DIR`", "C")},
+		Flags: []cli.Flag{dirFlag()},
 		Action: func(ctx *cli.Context) error {
 			if err := wantArgs(ctx, 0, 0); err != nil {
 				return err

@@ -54,11 +54,8 @@ func matrixFlags() []cli.Flag {
 }
 
 func (c *console) matrix(ctx *cli.Context) error {
-	if err := wantArgs(ctx, 0, 0); err != nil {
+	if err := cmp.Or(wantArgs(ctx, 0, 0), checkJobs(ctx)); err != nil {
 		return err
-	}
-	if ctx.Int("jobs") < 0 {
-		return badUsage(ctx, "-j takes a number of jobs, not %d", ctx.Int("jobs"))
 	}
 	p, err := project.Open(cmp.Or(ctx.String("dir"), "."), ctx.String("state-dir"), ctx.String("variant"), os.Environ())
 	if err != nil {
@@ -85,7 +82,7 @@ func cellsOf(ctx *cli.Context, p project.Project) ([]matrix.Cell, error) {
 	cells, err := matrix.Cells(p, manifest.Matrix{
 		Backends: listOf(ctx, "backend"), Archs: listOf(ctx, "arch"), BuildTypes: listOf(ctx, "build-type"),
 		SDKs: listOf(ctx, "sdk"), HostCompilers: listOf(ctx, "host-compiler"),
-	}, nil)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -18,8 +18,8 @@ import (
 func (c *console) profilesCommand() *cli.Command {
 	flags := func() []cli.Flag {
 		return []cli.Flag{
-			textFlag("dir", "the project's folder, or one inside it: `DIR`", "C"),
-			textFlag("profile", "use the profile `NAME|FILE`"),
+			dirFlag(),
+			profileFlag(),
 			textFlag("root", "resolve for the captured file tree in `DIR`"),
 		}
 	}

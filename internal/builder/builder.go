@@ -11,6 +11,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/inputs"
 	"github.com/gpusetup/gpusetup/internal/jobs"
 	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/internal/verify"
@@ -114,7 +115,7 @@ func (b *Builder) findToolchain(ctx context.Context) error {
 	}
 	defer log.Close()
 	b.search.Log = log
-	found, err := b.FindRepairing(ctx)
+	found, err := b.findRepairing(ctx)
 	if failure, ok := errors.AsType[*toolchain.Failure](err); ok && log.written > 0 {
 		failure.Problem.Log = log.path
 	}
@@ -171,7 +172,7 @@ func (b *Builder) Make(ctx context.Context) error {
 		return err
 	}
 	b.notes.Remedies = b.remedies.remembered
-	b.Progress.Say(progress.Finished, "built %s in %s%s", plural(b.steps, "step"), roundForPeople(time.Since(began)), b.closeCache())
+	b.Progress.Say(progress.Finished, "built %s in %s%s", prose.Count(b.steps, "step"), roundForPeople(time.Since(began)), b.closeCache())
 	return b.slot.save(b.notes)
 }
 

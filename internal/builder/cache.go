@@ -10,6 +10,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/compilecache"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
 
@@ -82,7 +83,7 @@ func (b *Builder) closeCache() string {
 	b.cache.session = nil
 	stats := session.Close()
 	if stats.StoreErrors > 0 {
-		b.Progress.Say(progress.Warning, "%s failed %s", b.storeName(), plural(stats.StoreErrors, "time"))
+		b.Progress.Say(progress.Warning, "%s failed %s", b.storeName(), prose.Count(stats.StoreErrors, "time"))
 	}
 	if stats.HitRate() == "" {
 		return ""

@@ -59,8 +59,8 @@ func (b *Builder) checkDeviceCode(staged stage.Staged) error {
 
 func (b *Builder) explainNoGPUCode(failure *problem.Error, staged stage.Staged) {
 	backend := b.Job.Toolchain.Backend
-	failure.Log = LogFile(b.Job.WorkDir, "configure")
-	unused, elsewhere := b.UnusedDefines(), verify.WithKernels(staged.Unstaged, backend)
+	failure.Log = logFile(b.Job.WorkDir, "configure")
+	unused, elsewhere := b.unusedDefines(), verify.WithKernels(staged.Unstaged, backend)
 	switch {
 	case len(elsewhere) > 0:
 		*failure = *failure.WithNote("found", "%s has kernels, but the engine does not link it", filepath.Base(elsewhere[0])).
@@ -73,9 +73,9 @@ func (b *Builder) explainNoGPUCode(failure *problem.Error, staged stage.Staged) 
 	}
 }
 
-// UnusedDefines lists the user's and the manifest's defines that CMake reported as unused.
-func (b *Builder) UnusedDefines() []string {
-	file, err := os.Open(LogFile(b.Job.WorkDir, "configure"))
+// unusedDefines lists the user's and the manifest's defines that CMake reported as unused.
+func (b *Builder) unusedDefines() []string {
+	file, err := os.Open(logFile(b.Job.WorkDir, "configure"))
 	if err != nil {
 		return nil
 	}
@@ -90,7 +90,7 @@ func (b *Builder) UnusedDefines() []string {
 	}
 	var unused []string
 	for _, define := range b.Job.Defines {
-		key := cmake.Define{Name: define.Name}.Key()
+		key := define.Key()
 		if slices.Contains(listed, key) && !strings.HasPrefix(key, "CMAKE_") {
 			unused = append(unused, key+" ("+define.Origin+")")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/compilecache"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/jobs"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -40,7 +41,7 @@ func (b *Builder) compile(ctx context.Context, configured bool) error {
 	if count < b.room.Cores && !jobs.Asked(b.Jobs, b.Planner.Env) {
 		kind = progress.Note
 	}
-	b.Progress.Say(kind, "%s on %s: %s", plural(count, "job"), plural(b.room.Cores, "core"), reason)
+	b.Progress.Say(kind, "%s on %s: %s", prose.Count(count, "job"), prose.Count(b.room.Cores, "core"), reason)
 	if b.Share != nil {
 		var done func()
 		count, done = b.Share(ctx, count, len(b.description.Commands))

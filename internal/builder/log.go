@@ -23,7 +23,7 @@ type phaseLog struct {
 }
 
 func (b *Builder) openLog(phase string) (*phaseLog, error) {
-	path := LogFile(b.Planner.WorkDir(), phase)
+	path := logFile(b.Planner.WorkDir(), phase)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}

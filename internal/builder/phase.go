@@ -44,13 +44,6 @@ func (b *Builder) begin(name string) (end func()) {
 	}
 }
 
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 func roundForPeople(took time.Duration) time.Duration {
 	if took < 10*time.Second {
 		return took.Round(100 * time.Millisecond)

@@ -11,9 +11,9 @@ import (
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 )
 
-// FindRepairing runs the search for a toolchain, and again with a repair for as long as every candidate
+// findRepairing runs the search for a toolchain, and again with a repair for as long as every candidate
 // loses to a cause that has an untried one.
-func (b *Builder) FindRepairing(ctx context.Context) (toolchain.Found, error) {
+func (b *Builder) findRepairing(ctx context.Context) (toolchain.Found, error) {
 	r := &b.remedies
 	if len(r.Probe) > 0 {
 		b.restartSearch()

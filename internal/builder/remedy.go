@@ -9,6 +9,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
@@ -27,7 +28,7 @@ func (b *Builder) Repairs() []string {
 		summaries = append(summaries, repair.Summary)
 	}
 	if most := b.remedies.mostJobs(b.Jobs > 0); most > 0 {
-		summaries = append(summaries, "at most "+plural(most, "job")+", since a compiler ran out of memory with more")
+		summaries = append(summaries, "at most "+prose.Count(most, "job")+", since a compiler ran out of memory with more")
 	}
 	return summaries
 }
@@ -95,7 +96,7 @@ func (b *Builder) halveJobs() string {
 		return ""
 	}
 	b.remedies.MostJobs, b.remedies.halved = count/2, true
-	return "resumed with " + plural(count/2, "job")
+	return "resumed with " + prose.Count(count/2, "job")
 }
 
 // adopt puts a repair's flags and variables in force, unless the attempt would then be the same as the last.

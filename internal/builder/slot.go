@@ -76,8 +76,8 @@ func (s slot) inputs() *fingerprint.Snapshot {
 	return snapshot
 }
 
-// LogFile is where a phase's output goes, for the build folder workDir.
-func LogFile(workDir, phase string) string {
+// logFile is where a phase's output goes, for the build folder workDir.
+func logFile(workDir, phase string) string {
 	return filepath.Join(filepath.Dir(workDir), store.LogsName, phase+".log")
 }
 

@@ -3,10 +3,10 @@ package builder
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/cards"
 	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/store"
@@ -23,7 +23,7 @@ func Smoke(ctx context.Context, build *store.Build, gpus cards.Set, env proc.Env
 	outcome, err := smoke.Suite{
 		Tests: build.Basis.Tests, Env: build.Env(gpus.Show(env)), GPUs: len(gpus.InUse), Absence: gpus.Absence(),
 		TooFull: func(ctx context.Context, outOfMemory bool) string { return gpus.TooFull(ctx, env, outOfMemory) },
-		Advisor: advisor, LogFile: LogFile(build.Basis.WorkDir, "smoke"), Echo: echo,
+		Advisor: advisor, LogFile: logFile(build.Basis.WorkDir, "smoke"), Echo: echo,
 	}.Run(ctx)
 	if outcome.Result == "" {
 		return err
@@ -35,9 +35,7 @@ func Smoke(ctx context.Context, build *store.Build, gpus cards.Set, env proc.Env
 			basis.TestedOn, basis.TestedDriver = nil, driver
 		}
 		for _, arch := range cards.Archs(gpus.InUse) {
-			if !slices.Contains(basis.TestedOn, arch) {
-				basis.TestedOn = append(basis.TestedOn, arch)
-			}
+			basis.TestedOn = lists.AppendNew(basis.TestedOn, arch)
 		}
 	}
 	if failure, ok := errors.AsType[*problem.Error](err); ok && failure.ID == smoke.IDFailed {

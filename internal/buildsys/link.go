@@ -1,7 +1,6 @@
 package buildsys
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -37,8 +36,8 @@ func LinkerInputs(dir string, arguments []string) []string {
 	}
 	var files []string
 	for _, path := range paths {
-		if info, err := os.Stat(fsutil.Abs(dir, path)); err == nil && info.Mode().IsRegular() {
-			files = append(files, fsutil.Abs(dir, path))
+		if file := fsutil.Abs(dir, path); fsutil.IsFile(file) {
+			files = append(files, file)
 		}
 	}
 	return files

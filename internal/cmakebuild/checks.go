@@ -13,9 +13,9 @@ import (
 	"github.com/gpusetup/gpusetup/pkg/cmake"
 )
 
-// CheckCompilers takes the outcome of a configure, and adds to its log why CMake could not identify a compiler.
+// checkCompilers takes the outcome of a configure, and adds to its log why CMake could not identify a compiler.
 // It fails a configure that passed without knowing the GPU compiler: older CMake then compiles kernels as plain C++.
-func (s *System) CheckCompilers(ctx context.Context, log io.Writer, outcome error) error {
+func (s *System) checkCompilers(ctx context.Context, log io.Writer, outcome error) error {
 	language := s.job.Toolchain.Language
 	unknown := slices.Contains(s.unidentified(), language)
 	if outcome == nil && unknown {

@@ -77,7 +77,7 @@ func (s *System) vendorCompilesCXX() bool {
 
 func (s *System) compilesCXXWith(compiler string) bool {
 	for _, define := range slices.Backward(s.job.Defines) {
-		if keyOf(define) == "CMAKE_CXX_COMPILER" {
+		if define.Key() == "CMAKE_CXX_COMPILER" {
 			// A user may give it by its bare name.
 			return compiler != "" && !define.Unset && (define.Value == compiler || define.Value == filepath.Base(compiler))
 		}
@@ -115,8 +115,6 @@ func responseFile(words []string) string {
 	return text.String()
 }
 
-func keyOf(define manifest.Define) string { return cmake.Define{Name: define.Name}.Key() }
-
 func overlay(defines []cmake.Define, define manifest.Define) []cmake.Define {
 	next := cmake.Define{Name: define.Name, Value: define.Value, Origin: define.Origin}
 	key := next.Key()
@@ -137,7 +135,7 @@ func overlay(defines []cmake.Define, define manifest.Define) []cmake.Define {
 
 // checkDefine refuses what would make the build differ from the one that was probed and is reported.
 func (s *System) checkDefine(define manifest.Define) error {
-	key := keyOf(define)
+	key := define.Key()
 	instead := map[string]string{
 		"CMAKE_CUDA_COMPILER": "--sdk", "CMAKE_HIP_COMPILER": "--sdk", "CMAKE_CUDA_HOST_COMPILER": "--host-compiler",
 	}[key]

@@ -37,7 +37,7 @@ func (s *System) Invalidate(ctx context.Context, since buildsys.Since) (bool, er
 	for _, change := range since.Changes {
 		if !compiled[change.Path] || change.Kind != fingerprint.Modified || slices.Contains(configured, change.Path) {
 			reconfigure = true
-			rerunCommands = rerunCommands || !isProse(change.Path)
+			rerunCommands = rerunCommands || !buildsys.IsProse(change.Path)
 		}
 	}
 	reconfigure = reconfigure || mayReadAtConfigure(configured, changed)
@@ -65,7 +65,7 @@ func newChangeSet(changes []fingerprint.Change) changeSet {
 		if change.Kind == fingerprint.Added {
 			set.addedNames[filepath.Base(change.Path)] = true
 		}
-		set.hasHeader = set.hasHeader || !buildsys.IsTranslationUnit(change.Path) && !isProse(change.Path)
+		set.hasHeader = set.hasHeader || !buildsys.IsTranslationUnit(change.Path) && !buildsys.IsProse(change.Path)
 	}
 	return set
 }
@@ -74,10 +74,6 @@ func (c changeSet) reaches(step *step) bool {
 	return step.anyHeader && c.hasHeader || slices.ContainsFunc(step.inputs, func(input string) bool {
 		return c.paths[input] || c.addedNames[filepath.Base(input)]
 	})
-}
-
-func isProse(path string) bool {
-	return slices.Contains([]string{".md", ".rst", ".adoc"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // isDownload recognises the steps of an ExternalProject that would go to the network again.

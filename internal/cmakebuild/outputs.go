@@ -2,7 +2,6 @@ package cmakebuild
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -89,5 +88,5 @@ func stampOf(path string) string {
 	if err != nil {
 		return ""
 	}
-	return fmt.Sprint(info.Size(), fsutil.ChangeTime(info).UnixNano())
+	return fsutil.Stamp(info)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/pkg/cmake"
 	"github.com/gpusetup/gpusetup/pkg/detect"
@@ -67,9 +68,7 @@ func (s *System) compileCommand(jobs int) []string {
 		targets = []string{"all"}
 	}
 	for _, name := range s.job.Named() {
-		if !slices.Contains(targets, name) {
-			targets = append(targets, name)
-		}
+		targets = lists.AppendNew(targets, name)
 	}
 	// Not through `cmake --build`, which alone takes longer than Ninja's whole no-op.
 	return slices.Concat([]string{s.builder.Path, "-C", s.workDir, "-j", strconv.Itoa(jobs), "--"}, targets)
@@ -84,7 +83,7 @@ func (s *System) Configure(ctx context.Context, log io.Writer) error {
 	if err := errors.Join(cmake.Reset(s.job.WorkDir), cmake.QueryModel(s.job.WorkDir)); err != nil {
 		return err
 	}
-	if err := s.CheckCompilers(ctx, log, s.run(ctx, s.configureCommand(), log)); err != nil {
+	if err := s.checkCompilers(ctx, log, s.run(ctx, s.configureCommand(), log)); err != nil {
 		return errors.Join(err, cmake.Reset(s.job.WorkDir))
 	}
 	return s.removeDeadObjects()

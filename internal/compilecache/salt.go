@@ -64,7 +64,7 @@ func toolsDigest(job buildsys.Job) (string, error) {
 	files = slices.DeleteFunc(files, func(file string) bool {
 		info, err := os.Stat(file)
 		if err == nil && info.Mode().IsRegular() {
-			stamps = append(stamps, fmt.Sprint(file, info.Size(), fsutil.ChangeTime(info).UnixNano()))
+			stamps = append(stamps, file, fsutil.Stamp(info))
 			return false
 		}
 		return true

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/shell"
@@ -34,9 +35,7 @@ type cure struct {
 }
 
 func (c *cure) note(summary string) {
-	if !slices.Contains(c.summaries, summary) {
-		c.summaries = append(c.summaries, summary)
-	}
+	c.summaries = lists.AppendNew(c.summaries, summary)
 }
 
 func (c *cure) define(summary, name, value string) {

@@ -6,29 +6,17 @@ import (
 	"os"
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/internal/plan"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/pkg/problem"
-	"github.com/gpusetup/gpusetup/profiles"
 )
 
 // Advisor words installations by a profile's name or file, or else by this machine's. It runs nothing.
 func Advisor(env proc.Env, profile string) (plan.Advisor, error) {
-	system := machine.System(machine.Host(env).OS())
-	set, err := profiles.Load(machine.UserProfileFiles("", env)...)
-	if err == nil && machine.IsProfileFile(profile) {
-		profile, err = set.Add(profile)
-	}
-	var advisor plan.Advisor
-	switch {
-	case err != nil:
-	case profile == "":
-		advisor.Profile, _, err = set.Match(system)
-	default:
-		advisor.Profile, err = set.Get(profile, system)
-	}
-	return advisor, err
+	p, err := machine.Profile(machine.Options{Env: env, Profile: profile})
+	return plan.Advisor{Profile: p}, err
 }
 
 // Explain reads the log at path, or stdin for "-". A log that breaks off is explained as far as it goes.
@@ -38,7 +26,7 @@ func Explain(ctx context.Context, path string, stdin io.Reader, advisor diagnose
 	}
 	log := stdin
 	if path != "-" {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if fsutil.IsDir(path) {
 			return diagnose.Report{}, problem.New(problem.Usage, "file-unreadable", "%s is a folder", path).
 				WithFix("name a log file, or audit a CMake build folder with `gpusetup doctor`")
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/cards"
 	"github.com/gpusetup/gpusetup/internal/devicecode"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/verify"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
@@ -95,7 +96,7 @@ func (f *folder) isOlderThanCache(binaries []binary) bool {
 // binaries leaves out CMake's test programs and the objects, which the libraries and programs hold again.
 func (f *folder) binaries() []binary {
 	var found []binary
-	root := resolved(f.dir)
+	root := fsutil.Resolved(f.dir)
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -137,9 +138,7 @@ func (f *folder) plannedCode() []gpu.Code {
 func listCode(codes []gpu.Code) string {
 	var archs []gpu.Arch
 	for _, code := range codes {
-		if !slices.Contains(archs, code.Arch) {
-			archs = append(archs, code.Arch)
-		}
+		archs = lists.AppendNew(archs, code.Arch)
 	}
 	return gpu.Join(archs)
 }

@@ -30,14 +30,16 @@ func located(sdk detect.SDK) string { return toolchain.SDKName(sdk) + " in " + s
 
 func (c *checkup) checkShadowedNVCC() {
 	sdks, nvcc := c.sdks(gpu.CUDA), c.firstOnPath("nvcc")
-	i := slices.IndexFunc(sdks, func(sdk detect.SDK) bool { return resolved(c.path(sdk.Compiler)) == resolved(c.path(nvcc)) })
+	i := slices.IndexFunc(sdks, func(sdk detect.SDK) bool {
+		return fsutil.Resolved(c.path(sdk.Compiler)) == fsutil.Resolved(c.path(nvcc))
+	})
 	if nvcc == "" || i < 0 {
 		return
 	}
 	first := sdks[i]
 	for _, other := range sdks {
 		named := slices.ContainsFunc([]string{"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"}, func(name string) bool {
-			return c.Env.Get(name) != "" && resolved(c.path(c.Env.Get(name))) == resolved(c.path(other.Root))
+			return c.Env.Get(name) != "" && fsutil.Resolved(c.path(c.Env.Get(name))) == fsutil.Resolved(c.path(other.Root))
 		})
 		found := diagnosis("old-nvcc-shadows", fmt.Sprintf("the nvcc on PATH is CUDA %s, and hides %s", first.Version, located(other)), nvcc,
 			fmt.Sprintf("put %s first on PATH, or remove the toolkit that you do not use", filepath.Dir(other.Compiler)))

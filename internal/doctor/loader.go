@@ -64,7 +64,7 @@ func (c *checkup) checkDriverLibrary() {
 }
 
 func (c *checkup) isStub(library string) bool {
-	file := resolved(c.path(library))
+	file := fsutil.Resolved(c.path(library))
 	return filepath.Base(filepath.Dir(file)) == "stubs" || filepath.Base(filepath.Dir(library)) == "stubs" ||
 		slices.ContainsFunc(c.sdks(gpu.CUDA), func(sdk detect.SDK) bool {
 			return sdk.StubDir != "" && fsutil.SameContent(file, c.path(sdk.StubDir, "libcuda.so"))
@@ -72,7 +72,7 @@ func (c *checkup) isStub(library string) bool {
 }
 
 func (c *checkup) checkDriverVersion(library, evidence string) {
-	release := strings.TrimPrefix(filepath.Base(resolved(c.path(library))), "libcuda.so.")
+	release := strings.TrimPrefix(filepath.Base(fsutil.Resolved(c.path(library))), "libcuda.so.")
 	for _, driver := range c.facts.Hardware.Drivers {
 		// Under WSL and on Jetson, the file's number is not the driver's.
 		if driver.Backend != gpu.CUDA || version.Major(release) < 100 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/internal/plan"
 	"github.com/gpusetup/gpusetup/internal/proc"
@@ -44,11 +45,11 @@ func Machine(ctx context.Context, o Options) (Result, machine.Machine, error) {
 func gpuBackends() []gpu.Backend { return []gpu.Backend{gpu.CUDA, gpu.HIP} }
 
 func (c *checkup) cards(backend gpu.Backend) []detect.GPU {
-	return slices.DeleteFunc(slices.Clone(c.facts.Hardware.GPUs), func(card detect.GPU) bool { return card.Backend != backend })
+	return lists.Filter(c.facts.Hardware.GPUs, func(card detect.GPU) bool { return card.Backend == backend })
 }
 
 func (c *checkup) sdks(backend gpu.Backend) []detect.SDK {
-	return slices.DeleteFunc(slices.Clone(c.facts.Software.SDKs), func(sdk detect.SDK) bool { return sdk.Backend != backend })
+	return lists.Filter(c.facts.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == backend })
 }
 
 func isVisible(card detect.GPU) bool  { return card.Visible }
@@ -124,12 +125,4 @@ func (c *checkup) checkTools() {
 	if software.Ninja.Path == "" && software.Make.Path == "" {
 		c.add(Problem, diagnosis("build-tool-missing", "neither Ninja nor Make is installed", "", c.advisor().Fix("ninja")))
 	}
-}
-
-// resolved follows links as far as they lead somewhere.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return filepath.Clean(path)
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/cards"
 	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/plan"
 	"github.com/gpusetup/gpusetup/internal/proc"
-	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/support"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/internal/version"
@@ -58,7 +58,7 @@ func (c *checkup) probeToolchains(ctx context.Context) error {
 	group.Wait()
 	for _, p := range probes {
 		if p.err == nil && len(p.gpus.InUse) > 0 {
-			p.search.Trial = c.trial(p)
+			p.search.Trial = plan.Trial(p.gpus, c.Env, p.search.Profile)
 			p.run(ctx)
 		}
 		if _, lost := errors.AsType[*toolchain.Failure](p.err); p.err != nil && !lost {
@@ -139,15 +139,6 @@ func (c *checkup) probeArchs(backend gpu.Backend, sdk detect.SDK) []gpu.Arch {
 		return []gpu.Arch{common}
 	}
 	return sdk.Archs[:1]
-}
-
-func (c *checkup) trial(p *probe) *toolchain.Trial {
-	return &toolchain.Trial{
-		Env: p.gpus.Show(c.Env).WithAll(p.search.Profile.Env), Key: "doctor",
-		TooFull: func(ctx context.Context, output string) string {
-			return p.gpus.TooFull(ctx, c.Env, smoke.RanOutOfMemory(strings.NewReader(output)))
-		},
-	}
 }
 
 // judgeProbe takes an SDK that fails for a problem, unless another of its backend works.

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/proc"
 )
 
@@ -34,7 +35,7 @@ func OwnIdentity(env proc.Env) Identity {
 	}
 	for _, home := range id.Homes {
 		if home != "" {
-			id.Homes = append(id.Homes, resolved(home), filepath.ToSlash(home))
+			id.Homes = append(id.Homes, fsutil.Resolved(home), filepath.ToSlash(home))
 		}
 	}
 	return id

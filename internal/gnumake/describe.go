@@ -27,7 +27,7 @@ func (s *System) Describe(context.Context) (buildsys.Description, error) {
 		if !s.began.IsZero() {
 			description.Commands = append(description.Commands, c.commands()...)
 		}
-		if kind := c.kind(); kind != buildsys.Other && isFile(output) {
+		if kind := c.kind(); kind != buildsys.Other && fsutil.IsFile(output) {
 			name := fsutil.Shorten(s.job.Source, output)
 			add(buildsys.Product{Name: name, Kind: kind, Path: output})
 			linked = append(linked, name)
@@ -37,7 +37,7 @@ func (s *System) Describe(context.Context) (buildsys.Description, error) {
 		add(buildsys.Product{Name: name, Kind: buildsys.Executable, Path: s.path(name)})
 	}
 	for _, name := range s.job.Settings.Targets {
-		if r, _ := o.rule(s.path(name)); !r.Phony && isFile(s.path(name)) {
+		if r, _ := o.rule(s.path(name)); !r.Phony && fsutil.IsFile(s.path(name)) {
 			add(buildsys.Product{Name: name, Path: s.path(name)})
 		} else {
 			add(buildsys.Product{Name: name, Needs: linked})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/includes"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 )
@@ -34,7 +35,7 @@ func (s *System) graph(o outline, l ledger) graph {
 	scanner := includes.NewScanner(s.job.IsSystem)
 	for _, output := range l.calls(s.setting()) {
 		c := l.Outputs[output].Call
-		add(output, slices.DeleteFunc(c.files(), func(file string) bool { return l.Outputs[file] == nil && !isFile(file) }))
+		add(output, slices.DeleteFunc(c.files(), func(file string) bool { return l.Outputs[file] == nil && !fsutil.IsFile(file) }))
 		for _, command := range c.commands() {
 			files, complete := scanner.Scan(command)
 			add(output, files)
@@ -123,7 +124,7 @@ func (s *System) Invalidate(_ context.Context, since buildsys.Since) (bool, erro
 func (s *System) Trace(context.Context) buildsys.Trace {
 	o, l := s.outline(), s.ledger()
 	trace := buildsys.Trace{Compiled: map[string]time.Time{}, Declared: map[string]bool{}, Written: written(o, l), Shared: true}
-	own := func(path string) bool { return !trace.Written[path] && !s.job.IsSystem(path) && isFile(path) }
+	own := func(path string) bool { return !trace.Written[path] && !s.job.IsSystem(path) && fsutil.IsFile(path) }
 	for _, path := range o.Makefiles {
 		if own(path) {
 			trace.Configured = append(trace.Configured, path)

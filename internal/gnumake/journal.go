@@ -84,7 +84,7 @@ func (c call) files() []string {
 func (c call) sources() []string {
 	sources := slices.DeleteFunc(c.files(), func(file string) bool { return !buildsys.IsTranslationUnit(file) })
 	if len(sources) == 0 && c.has("-c") {
-		return slices.DeleteFunc(c.files(), func(file string) bool { return !isFile(file) })
+		return slices.DeleteFunc(c.files(), func(file string) bool { return !fsutil.IsFile(file) })
 	}
 	return sources
 }
@@ -128,8 +128,3 @@ func (c call) commands() []cmake.CompileCommand {
 }
 
 func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}

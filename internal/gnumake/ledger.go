@@ -1,7 +1,6 @@
 package gnumake
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -35,7 +34,7 @@ func stampOf(path string) string {
 	if err != nil || info.IsDir() {
 		return ""
 	}
-	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), fsutil.ChangeTime(info).UnixNano())
+	return fsutil.Stamp(info)
 }
 
 // ledgerFile goes by the tree, since builds in copies of one may run at once.

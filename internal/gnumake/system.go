@@ -48,7 +48,7 @@ func New(job buildsys.Job) (buildsys.System, error) {
 	s := &System{job: job, shims: shimsFor(job), scriptDir: job.Support.Plain(filepath.Join(job.WorkDir, "scripts"))}
 	s.shimDir = s.planShims()
 	for _, define := range job.Defines {
-		name := cmake.Define{Name: define.Name}.Key()
+		name := define.Key()
 		s.variables = slices.DeleteFunc(s.variables, func(old cmake.Define) bool { return old.Name == name })
 		if !define.Unset {
 			s.variables = append(s.variables, cmake.Define{Name: name, Value: define.Value, Origin: define.Origin})

@@ -95,8 +95,7 @@ func searchPath(command cmake.CompileCommand) (dirs, forced []string) {
 func (s *Scanner) wanted(path string) bool {
 	wanted, known := s.isFile[path]
 	if !known {
-		info, err := os.Stat(path)
-		wanted = err == nil && info.Mode().IsRegular() && !s.skip(path)
+		wanted = fsutil.IsFile(path) && !s.skip(path)
 		s.isFile[path] = wanted
 	}
 	return wanted

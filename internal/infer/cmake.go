@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
 
@@ -24,9 +25,7 @@ func scanCMake(dir string) Project {
 	for _, e := range w.executables {
 		// A name that is defined twice is in both branches of an if.
 		always = !e.conditional || len(w.executables) > 1
-		if !slices.Contains(p.executables, e.name) {
-			p.executables = append(p.executables, e.name)
-		}
+		p.executables = lists.AppendNew(p.executables, e.name)
 	}
 	unclear := func(name string) bool { return !plainName().MatchString(name) }
 	if always && len(p.executables) == 1 && !unclear(p.executables[0]) {
@@ -62,7 +61,7 @@ func bit(b bool) int {
 }
 
 func (w *cmakeWalk) route(backend gpu.Backend) (route, bool) {
-	uses := slices.DeleteFunc(slices.Clone(w.uses), func(u use) bool { return u.backend != backend })
+	uses := lists.Filter(w.uses, func(u use) bool { return u.backend == backend })
 	slices.SortStableFunc(uses, func(a, b use) int {
 		return cmp.Or(bit(a.nested)-bit(b.nested), len(a.guards)-len(b.guards))
 	})

@@ -51,7 +51,7 @@ func gpuBackends() []gpu.Backend { return []gpu.Backend{gpu.CUDA, gpu.HIP} }
 
 // Scan reads the CMake files in sourceDir or, if it has none, its Makefile.
 func Scan(sourceDir string) (Project, error) {
-	for _, name := range []string{"CMakeLists.txt", "GNUmakefile", "makefile", "Makefile"} {
+	for _, name := range append([]string{"CMakeLists.txt"}, manifest.Makefiles()...) {
 		path := filepath.Join(sourceDir, name)
 		if _, err := os.Stat(path); err != nil {
 			continue

@@ -45,7 +45,6 @@ func patternOf(root, file string) string {
 	if !inside || fingerprint.IsSource(file) {
 		return ""
 	}
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
 	names := strings.Split(filepath.ToSlash(rel), "/")
 	for i, name := range names {
 		switch last := i == len(names)-1; {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/version"
@@ -78,9 +79,7 @@ func (s Site) condaPrefixes(needs []string) []prefix {
 			i, prefixes = len(prefixes), append(prefixes, prefix{toolchains: toolchains, name: name})
 		}
 		for _, spec := range specs {
-			if !slices.Contains(prefixes[i].specs, spec) {
-				prefixes[i].specs = append(prefixes[i].specs, spec)
-			}
+			prefixes[i].specs = lists.AppendNew(prefixes[i].specs, spec)
 		}
 	}
 	return prefixes

@@ -18,7 +18,7 @@ func Profiles(o Options) (all []profiles.Profile, chosen string, err error) {
 		return nil, "", err
 	}
 	for _, name := range set.Names() {
-		p, err := set.Get(name, System(system))
+		p, err := set.Get(name, systemOf(system))
 		if err != nil {
 			return nil, "", err
 		}

@@ -3,8 +3,8 @@ package machine
 
 import (
 	"context"
-	"os"
 
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -38,8 +38,6 @@ type Machine struct {
 	Software      detect.Software
 	Profile       profiles.Profile
 	ProfileReason string
-	// ProfileFiles are the user's files that shaped the profile.
-	ProfileFiles []string
 }
 
 // Host is the machine that this process runs on.
@@ -58,7 +56,6 @@ func Survey(ctx context.Context, o Options) (Machine, error) {
 	if m.Profile, m.ProfileReason, err = o.profile(m.OS); err != nil {
 		return Machine{}, err
 	}
-	m.ProfileFiles = m.Profile.Files
 
 	search := o.search(m)
 	if o.Hardware != nil {
@@ -79,7 +76,7 @@ func (o Options) host() (detect.Host, error) {
 	if o.Root == "" && o.Runner == nil {
 		return Host(o.Env), nil
 	}
-	if info, err := os.Stat(o.Root); o.Root != "" && (err != nil || !info.IsDir()) {
+	if o.Root != "" && !fsutil.IsDir(o.Root) {
 		return detect.Host{}, problem.New(problem.Usage, "root-not-found", "%s is not a folder", o.Root).
 			WithFix("give --root the folder that holds the captured etc, sys and usr")
 	}

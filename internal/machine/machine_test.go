@@ -28,7 +28,7 @@ func TestProfilePrecedence(t *testing.T) {
 	m := survey(t, o)
 	equal(t, "env", m.Profile.HIP.Env, map[string]string{"BY": "project", "USER": "1"})
 	equal(t, "sdk", m.Profile.HIP.SDK, filepath.ToSlash(home)+"/rocm")
-	equal(t, "files", m.ProfileFiles, []string{
+	equal(t, "files", m.Profile.Files, []string{
 		filepath.Join(home, ".config/gpusetup/profiles/debian.yaml"), filepath.Join(o.ProjectDir, "gpusetup-profiles/debian.YML"),
 	})
 

@@ -35,7 +35,7 @@ func (m Machine) checkNamed(host detect.Host, search detect.Search) error {
 // o is what the survey was given: a choice there outranks the profile's.
 func (m Machine) CheckFixed(backend gpu.Backend, o Options) error {
 	s := m.Profile.For(string(backend))
-	fix := "correct or remove it in " + cmp.Or(strings.Join(m.ProfileFiles, " or "), "the profile")
+	fix := "correct or remove it in " + cmp.Or(strings.Join(m.Profile.Files, " or "), "the profile")
 	fixedSDK := func(sdk detect.SDK) bool { return sdk.Fixed && sdk.Backend == backend }
 	if named := cmp.Or(s.Compiler, s.SDK); named != "" && o.SDK == "" && !slices.ContainsFunc(m.Software.SDKs, fixedSDK) {
 		otherwise := "it is not part of a " + backend.SDKName() + " install"
@@ -71,9 +71,4 @@ func whyNot(root, path, otherwise string) string {
 		return "it is a link that leads nowhere"
 	}
 	return otherwise
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -41,8 +41,8 @@ func isYAML(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// System is an OS as profiles match on it.
-func System(system detect.OS) profiles.System {
+// systemOf is an OS as profiles match on it.
+func systemOf(system detect.OS) profiles.System {
 	return profiles.System{ID: system.ID, Like: system.Like, Version: system.Version, Platform: system.Platform}
 }
 
@@ -55,9 +55,9 @@ func (o Options) profile(system detect.OS) (p profiles.Profile, reason string, e
 		return p, "", err
 	}
 	if name == "" {
-		p, reason, err = set.Match(System(system))
+		p, reason, err = set.Match(systemOf(system))
 	} else {
-		p, err = set.Get(name, System(system))
+		p, err = set.Get(name, systemOf(system))
 		reason = "it was asked for"
 	}
 	for _, s := range []*profiles.Settings{&p.CUDA, &p.HIP} {

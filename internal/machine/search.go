@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
@@ -66,7 +67,7 @@ func (o Options) typedPath(path string, mayBeFolder bool) string {
 	if path == "" || o.Root != "" {
 		return path
 	}
-	if !strings.ContainsAny(path, `/\`) && (!mayBeFolder || !isDir(path)) {
+	if !strings.ContainsAny(path, `/\`) && (!mayBeFolder || !fsutil.IsDir(path)) {
 		return path
 	}
 	if absolute, err := filepath.Abs(path); err == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/yamlfile"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -64,7 +65,7 @@ func (c checker) build(b build) error {
 		name, unknown := gpu.ParseBackend(entry.Key)
 		if unknown != nil {
 			return c.errorf(entry.Line, "%v", unknown).
-				WithFix("did you mean %q?", cmp.Or(yamlfile.Nearest(entry.Key, []string{"cuda", "hip", "cpu"}), "cuda"))
+				WithFix("did you mean %q?", cmp.Or(prose.Nearest(entry.Key, []string{"cuda", "hip", "cpu"}), "cuda"))
 		}
 		if slices.Contains(seen, name) {
 			return c.errorf(entry.Line, "%q is the %s backend again", entry.Key, name).WithFix("keep one of the two")

@@ -48,7 +48,7 @@ func manifestIn(folder string) (string, error) {
 func bareProject(folders []string) string {
 	candidates := slices.DeleteFunc(slices.Clone(folders), func(folder string) bool {
 		// CMake writes cmake_install.cmake beside each Makefile that it generates.
-		return !has(folder, "CMakeLists.txt") && (!has(folder, "GNUmakefile", "makefile", "Makefile") || has(folder, "cmake_install.cmake"))
+		return !has(folder, "CMakeLists.txt") && (!has(folder, Makefiles()...) || has(folder, "cmake_install.cmake"))
 	})
 	for i, folder := range candidates {
 		// The cheap tests come first, so that a project that was built once is found with no file read.
@@ -58,6 +58,9 @@ func bareProject(folders []string) string {
 	}
 	return folders[0]
 }
+
+// Makefiles are the names that Make looks for, in its order.
+func Makefiles() []string { return []string{"GNUmakefile", "makefile", "Makefile"} }
 
 // declaresProject tells a CMake project from a subfolder of one.
 func declaresProject(folder string) bool {

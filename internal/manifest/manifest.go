@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/yamlfile"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -69,8 +70,8 @@ func (m *Manifest) Backends() []gpu.Backend {
 	for _, entry := range m.variant.Backends {
 		if name, _ := gpu.ParseBackend(entry.Key); entry.Value.Null {
 			backends = slices.DeleteFunc(backends, func(b gpu.Backend) bool { return b == name })
-		} else if !slices.Contains(backends, name) {
-			backends = append(backends, name)
+		} else {
+			backends = lists.AppendNew(backends, name)
 		}
 	}
 	return backends

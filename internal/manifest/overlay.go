@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/yamlfile"
 )
 
@@ -57,7 +58,7 @@ func (o *overlay) layer(l layer) {
 	if isCleared(l.Requires.Libraries) {
 		o.Requires.Libraries = nil
 	}
-	o.Requires.Libraries = appendNew(o.Requires.Libraries, l.Requires.Libraries...)
+	o.Requires.Libraries = lists.AppendNew(o.Requires.Libraries, l.Requires.Libraries...)
 	if isCleared(l.Smoke) {
 		o.Smoke = nil
 	}

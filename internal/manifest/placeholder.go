@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gpusetup/gpusetup/internal/yamlfile"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
@@ -55,7 +55,7 @@ func Expand(text string, lookup func(name string) (string, bool)) (string, error
 // meantPlaceholder returns the placeholder that name is or misspells, or "" if it resembles none.
 func meantPlaceholder(name string) string {
 	kind, argument, _ := strings.Cut(name, ":")
-	meant := yamlfile.Nearest(kind, []string{
+	meant := prose.Nearest(kind, []string{
 		"engine", "target", "archs", "sdk", "compiler", "hipcc", "host_compiler", "flags", "source", "work_dir",
 	})
 	if meant == "target" {

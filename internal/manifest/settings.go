@@ -2,10 +2,11 @@ package manifest
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
+	"github.com/gpusetup/gpusetup/pkg/cmake"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
@@ -51,6 +52,9 @@ type Define struct {
 	// Unset means that the build must not be given this name.
 	Unset bool
 }
+
+// Key is the name without its type.
+func (d Define) Key() string { return cmake.Define{Name: d.Name}.Key() }
 
 // Requires is what a toolchain must offer.
 type Requires struct {
@@ -103,7 +107,7 @@ func (s Settings) SpellArchs(archs []gpu.Arch) (string, error) {
 			// nvcc knows no +PTX, and its -arch=sm_86 adds PTX anyway.
 			word = strings.TrimSuffix(string(arch), "+PTX")
 		}
-		spelt = appendNew(spelt, word)
+		spelt = lists.AppendNew(spelt, word)
 	}
 	if s.MaxArchs > 0 && len(spelt) > s.MaxArchs {
 		return "", problem.New(problem.Usage, "too-many-archs", "this project builds for at most %d architecture at a time (max_archs), not for %s",
@@ -121,7 +125,7 @@ func (s Settings) SmokeTargets() []string {
 	for _, test := range s.Smoke {
 		for _, name := range test.placeholders() {
 			if target, ok := strings.CutPrefix(name, targetPrefix); ok {
-				targets = appendNew(targets, target)
+				targets = lists.AppendNew(targets, target)
 			}
 		}
 	}
@@ -135,13 +139,4 @@ func (s Smoke) placeholders() []string {
 		all = append(all, used...)
 	}
 	return all
-}
-
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

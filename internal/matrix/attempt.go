@@ -99,7 +99,7 @@ func (a *attempt) plan(ctx context.Context) (*plan.Planner, error) {
 	archs := gpu.Join(target.Archs)
 	digest := fsutil.Digest(archs, target.BuildType.Value, cell.SDK, cell.HostCompiler, a.Project.Store.Variant)
 	a.slot = filepath.Join(a.Project.Store.Dir, string(target.Backend)+"-matrix-"+digest[:10])
-	planner.Slot, a.result.WorkDir = a.slot, (&plan.Planner{Slot: a.slot}).WorkDir()
+	planner.Slot, a.result.WorkDir = a.slot, plan.WorkDirIn(a.slot)
 	return planner, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/manifest"
 	"github.com/gpusetup/gpusetup/internal/plan"
 	"github.com/gpusetup/gpusetup/internal/project"
@@ -25,8 +26,8 @@ type axes struct {
 }
 
 // Cells lists a project's matrix. Each list in flags replaces the manifest's. It looks for no GPU and runs no compiler.
-func Cells(p project.Project, flags manifest.Matrix, defines []string) ([]Cell, error) {
-	engine, err := plan.LoadEngine(p, defines)
+func Cells(p project.Project, flags manifest.Matrix) ([]Cell, error) {
+	engine, err := plan.LoadEngine(p, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -50,24 +51,24 @@ func Cells(p project.Project, flags manifest.Matrix, defines []string) ([]Cell, 
 }
 
 // readAxes takes relative paths to start at dir.
-func readAxes(lists manifest.Matrix, dir string) (axes, error) {
-	a := axes{sdks: readTools(lists.SDKs, dir, false), hostCompilers: readTools(lists.HostCompilers, dir, true)}
-	for _, word := range words(lists.Backends) {
+func readAxes(written manifest.Matrix, dir string) (axes, error) {
+	a := axes{sdks: readTools(written.SDKs, dir, false), hostCompilers: readTools(written.HostCompilers, dir, true)}
+	for _, word := range words(written.Backends) {
 		backend, err := gpu.ParseBackend(word)
 		if err != nil {
 			return a, problem.New(problem.Usage, "bad-matrix", "%v", err).WithFix("write it as in --backend cuda --backend cpu")
 		}
-		a.backends = appendNew(a.backends, backend)
+		a.backends = lists.AppendNew(a.backends, backend)
 	}
-	for _, word := range words(lists.BuildTypes) {
+	for _, word := range words(written.BuildTypes) {
 		buildType, err := project.BuildType(word)
 		if err != nil {
 			return a, err
 		}
-		a.buildTypes = appendNew(a.buildTypes, buildType)
+		a.buildTypes = lists.AppendNew(a.buildTypes, buildType)
 	}
 	seen := map[string]bool{"": true}
-	for _, list := range lists.Archs {
+	for _, list := range written.Archs {
 		archs, err := gpu.ParseArchs(list)
 		if err != nil {
 			return a, problem.New(problem.Usage, "bad-matrix", "%v", err).WithFix("give one --arch for each build, as in --arch sm_80,sm_90 --arch gfx1030")
@@ -102,7 +103,7 @@ func merge(listed, asked axes, has []gpu.Backend) (axes, error) {
 func (a axes) impliedBackends() []gpu.Backend {
 	var backends []gpu.Backend
 	for _, archs := range a.archs {
-		backends = appendNew(backends, archs[0].Backend())
+		backends = lists.AppendNew(backends, archs[0].Backend())
 	}
 	return backends
 }
@@ -160,29 +161,22 @@ func (a axes) combine() ([]Cell, error) {
 
 // archsFor gives one empty list, for the machine's own GPUs, to a backend that has no other.
 func (a axes) archsFor(backend gpu.Backend) []string {
-	var lists []string
+	var spelt []string
 	for _, archs := range a.archs {
 		if archs[0].Backend() == backend {
-			lists = append(lists, strings.ReplaceAll(gpu.Join(archs), " ", ""))
+			spelt = append(spelt, strings.ReplaceAll(gpu.Join(archs), " ", ""))
 		}
 	}
-	return firstOf(lists, []string{""})
+	return firstOf(spelt, []string{""})
 }
 
-func words(lists []string) []string {
-	return strings.FieldsFunc(strings.Join(lists, ","), func(r rune) bool { return strings.ContainsRune(",; \t", r) })
-}
-
-func appendNew[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
+func words(items []string) []string {
+	return strings.FieldsFunc(strings.Join(items, ","), func(r rune) bool { return strings.ContainsRune(",; \t", r) })
 }
 
 // firstOf returns the first list that is not empty.
-func firstOf[T any](lists ...[]T) []T {
-	for _, list := range lists {
+func firstOf[T any](choices ...[]T) []T {
+	for _, list := range choices {
 		if len(list) > 0 {
 			return list
 		}

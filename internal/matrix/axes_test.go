@@ -12,9 +12,9 @@ import (
 	"github.com/gpusetup/gpusetup/internal/project"
 )
 
-type lists = manifest.Matrix
+type flagLists = manifest.Matrix
 
-func cellsOf(t *testing.T, matrix string, flags lists) ([]Cell, error) {
+func cellsOf(t *testing.T, matrix string, flags flagLists) ([]Cell, error) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range map[string]string{
@@ -33,7 +33,7 @@ func cellsOf(t *testing.T, matrix string, flags lists) ([]Cell, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Cells(p, flags, nil)
+	return Cells(p, flags)
 }
 
 func namesOf(cells []Cell) []string {
@@ -48,21 +48,21 @@ func TestCells(t *testing.T) {
 	const both = "archs: [sm_90, gfx1030]"
 	for _, test := range []struct {
 		matrix string
-		flags  lists
+		flags  flagLists
 		want   string
 	}{
-		{"", lists{}, "cuda hip cpu"},
-		{both, lists{}, "cuda-sm_90 hip-gfx1030"},
-		{both, lists{Backends: []string{"ROCm, cpu"}}, "hip-gfx1030 cpu"},
-		{both + ", backends: [cuda, hip, cpu]", lists{Archs: []string{"gfx90a:xnack-"}}, "hip-gfx90a-xnack-"},
-		{"", lists{Archs: []string{"80,90", "9.0 8.0", "8.6+PTX"}}, "cuda-sm_80-sm_90 cuda-sm_86+PTX"},
-		{"backends: cpu, build_types: [debug, DEBUG, release]", lists{}, "cpu-debug cpu-release"},
-		{"backends: cpu, build_types: debug", lists{BuildTypes: []string{"minsizerel"}}, "cpu-minsizerel"},
-		{"sdks: [/opt/rocm-6.4/, /home/amd/cuda/13, sdk, hip=/usr]", lists{}, "cuda-13 cuda-sdk hip-rocm-6.4 hip-usr cpu"},
-		{"sdks: [/opt/rocm]", lists{Backends: []string{"cuda"}}, "cuda"},
-		{"sdks: [/unknown]", lists{SDKs: []string{"/gone"}, Archs: []string{"sm_90"}}, "cuda-sm_90-gone"},
-		{both + ", host_compilers: [g++, hip=clang++, hip=g++]", lists{}, "cuda-sm_90-g++ hip-gfx1030-g++ hip-gfx1030-clang++"},
-		{"backends: cpu", lists{HostCompilers: []string{"/x/a b;$(c)\n"}}, "cpu-a-b---c--"},
+		{"", flagLists{}, "cuda hip cpu"},
+		{both, flagLists{}, "cuda-sm_90 hip-gfx1030"},
+		{both, flagLists{Backends: []string{"ROCm, cpu"}}, "hip-gfx1030 cpu"},
+		{both + ", backends: [cuda, hip, cpu]", flagLists{Archs: []string{"gfx90a:xnack-"}}, "hip-gfx90a-xnack-"},
+		{"", flagLists{Archs: []string{"80,90", "9.0 8.0", "8.6+PTX"}}, "cuda-sm_80-sm_90 cuda-sm_86+PTX"},
+		{"backends: cpu, build_types: [debug, DEBUG, release]", flagLists{}, "cpu-debug cpu-release"},
+		{"backends: cpu, build_types: debug", flagLists{BuildTypes: []string{"minsizerel"}}, "cpu-minsizerel"},
+		{"sdks: [/opt/rocm-6.4/, /home/amd/cuda/13, sdk, hip=/usr]", flagLists{}, "cuda-13 cuda-sdk hip-rocm-6.4 hip-usr cpu"},
+		{"sdks: [/opt/rocm]", flagLists{Backends: []string{"cuda"}}, "cuda"},
+		{"sdks: [/unknown]", flagLists{SDKs: []string{"/gone"}, Archs: []string{"sm_90"}}, "cuda-sm_90-gone"},
+		{both + ", host_compilers: [g++, hip=clang++, hip=g++]", flagLists{}, "cuda-sm_90-g++ hip-gfx1030-g++ hip-gfx1030-clang++"},
+		{"backends: cpu", flagLists{HostCompilers: []string{"/x/a b;$(c)\n"}}, "cpu-a-b---c--"},
 	} {
 		cells, err := cellsOf(t, test.matrix, test.flags)
 		if got := strings.Join(namesOf(cells), " "); err != nil || got != test.want {
@@ -78,17 +78,17 @@ func TestRefusedMatrices(t *testing.T) {
 	}
 	for _, test := range []struct {
 		matrix string
-		flags  lists
+		flags  flagLists
 		want   string
 	}{
-		{"backends: cpu, archs: [sm_90]", lists{}, "names sm_90, but the matrix has no cuda backend"},
-		{"", lists{Backends: []string{"cuda"}, Archs: []string{"gfx1030"}}, "no hip backend"},
-		{"", lists{Archs: []string{"sm_90"}, SDKs: []string{"/opt/rocm"}}, "no hip backend"},
-		{"", lists{SDKs: []string{"/gone"}}, "cannot tell which backend"},
-		{"", lists{SDKs: []string{"cpu=/usr"}}, "takes no SDK"},
-		{"", lists{Backends: []string{"metal"}}, "unknown backend"},
-		{"", lists{BuildTypes: []string{"Fast"}}, "not a build type"},
-		{"", lists{HostCompilers: many}, "more than 256 cells"},
+		{"backends: cpu, archs: [sm_90]", flagLists{}, "names sm_90, but the matrix has no cuda backend"},
+		{"", flagLists{Backends: []string{"cuda"}, Archs: []string{"gfx1030"}}, "no hip backend"},
+		{"", flagLists{Archs: []string{"sm_90"}, SDKs: []string{"/opt/rocm"}}, "no hip backend"},
+		{"", flagLists{SDKs: []string{"/gone"}}, "cannot tell which backend"},
+		{"", flagLists{SDKs: []string{"cpu=/usr"}}, "takes no SDK"},
+		{"", flagLists{Backends: []string{"metal"}}, "unknown backend"},
+		{"", flagLists{BuildTypes: []string{"Fast"}}, "not a build type"},
+		{"", flagLists{HostCompilers: many}, "more than 256 cells"},
 	} {
 		if _, err := cellsOf(t, test.matrix, test.flags); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("{%s} %v: got %v, want %q", test.matrix, test.flags, err, test.want)
@@ -98,8 +98,8 @@ func TestRefusedMatrices(t *testing.T) {
 
 func TestNamesDifferAndAreTheSameInEveryCheckout(t *testing.T) {
 	const matrix = "backends: cpu, host_compilers: [old/bin/g++, new/bin/g++]"
-	first, _ := cellsOf(t, matrix, lists{})
-	second, _ := cellsOf(t, matrix, lists{})
+	first, _ := cellsOf(t, matrix, flagLists{})
+	second, _ := cellsOf(t, matrix, flagLists{})
 	if len(first) != 2 || first[0].Name == first[1].Name || !slices.Equal(namesOf(first), namesOf(second)) {
 		t.Fatalf("got %v and %v", first, second)
 	}
@@ -109,7 +109,7 @@ func TestNamesDifferAndAreTheSameInEveryCheckout(t *testing.T) {
 }
 
 func TestShardsCoverEachCellOnce(t *testing.T) {
-	cells, _ := cellsOf(t, "build_types: [Release, Debug]", lists{})
+	cells, _ := cellsOf(t, "build_types: [Release, Debug]", flagLists{})
 	for count := 1; count < 9; count++ {
 		var dealt []string
 		for index := 1; index <= count; index++ {

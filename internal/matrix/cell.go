@@ -2,7 +2,6 @@
 package matrix
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -10,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
-	"github.com/gpusetup/gpusetup/internal/yamlfile"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
@@ -77,7 +76,7 @@ func Pick(cells []Cell, names []string) ([]Cell, error) {
 		}
 		failure := problem.New(problem.Usage, "unknown-cell", "the matrix has no cell %q", name).
 			WithFix("take a name from `gpusetup matrix --list`, and give both commands the same flags")
-		if nearest := yamlfile.Nearest(name, known); nearest != "" {
+		if nearest := prose.Nearest(name, known); nearest != "" {
 			failure = failure.WithNote("found", "%s", nearest)
 		}
 		return nil, failure
@@ -104,11 +103,4 @@ func Shard(cells []Cell, shard string) ([]Cell, error) {
 		}
 	}
 	return hand, nil
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -43,7 +43,7 @@ func (r *runner) reasonToCopy(engine *plan.Engine) string {
 // searchesProject reports whether a Makefile collects files with `find .`, and so would meet the copies in the state folder.
 func (r *runner) searchesProject(engine *plan.Engine) bool {
 	search := regexp.MustCompile(`\$[({]shell\s+find\s+(-[HLP]\s+)?(\./?|\$[({](CURDIR|PWD)[)}]/?)\s.*`)
-	return fsutil.Inside(r.Project.Store.Dir, engine.Source) && slices.ContainsFunc([]string{"GNUmakefile", "makefile", "Makefile"}, func(name string) bool {
+	return fsutil.Inside(r.Project.Store.Dir, engine.Source) && slices.ContainsFunc(manifest.Makefiles(), func(name string) bool {
 		text, _ := os.ReadFile(filepath.Join(engine.Source, name))
 		return slices.ContainsFunc(search.FindAllString(string(text), -1), func(call string) bool {
 			return !regexp.MustCompile(`-(maxdepth|path|prune)\b`).MatchString(call)
@@ -55,7 +55,7 @@ func (r *runner) searchesProject(engine *plan.Engine) bool {
 func (r *runner) writtenBy(slot string) string {
 	files := builder.Written(slot)
 	// The fingerprint does not follow programs and libraries.
-	model, _ := cmake.ReadModel((&plan.Planner{Slot: slot}).WorkDir())
+	model, _ := cmake.ReadModel(plan.WorkDirIn(slot))
 	for _, target := range model.Targets {
 		if resolved, err := filepath.EvalSymlinks(target.Artifact); err == nil && target.Artifact != "" {
 			files = append(files, resolved)

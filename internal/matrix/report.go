@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/record"
@@ -70,7 +71,7 @@ func (r Report) Err() error {
 	if len(failed) == 0 {
 		return nil
 	}
-	sum := problem.New(problem.Check, "matrix-failed", "%d of %s did not pass", len(failed), plural(len(r.Cells), "cell")).
+	sum := problem.New(problem.Check, "matrix-failed", "%d of %s did not pass", len(failed), prose.Count(len(r.Cells), "cell")).
 		WithFix("see each cell's own error, and build it again by adding: --cell %s", failed[0].Name)
 	for _, cell := range failed {
 		if cell.Failure != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -74,7 +75,7 @@ func backendsNamedBy(written string) []gpu.Backend {
 	for _, part := range slices.Backward(strings.Split(strings.ReplaceAll(written, `\`, "/"), "/")) {
 		for _, word := range strings.FieldsFunc(strings.ToLower(part), func(r rune) bool { return r < 'a' || r > 'z' }) {
 			if backend, err := gpu.ParseBackend(word); err == nil && backend != gpu.CPU {
-				backends = appendNew(backends, backend)
+				backends = lists.AppendNew(backends, backend)
 			}
 		}
 		if len(backends) > 0 {

@@ -35,21 +35,17 @@ type ledger struct {
 }
 
 type pair struct {
-	Original stamp `json:"original"`
-	Copy     stamp `json:"copy"`
+	Original string `json:"original"`
+	Copy     string `json:"copy"`
 }
 
-// stamp is zero for a missing file.
-type stamp struct {
-	Size, Modified, Changed int64
-}
-
-func stampOf(path string) stamp {
+// stampOf is "" for a missing file.
+func stampOf(path string) string {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return stamp{}
+		return ""
 	}
-	return stamp{info.Size(), info.ModTime().UnixNano(), fsutil.ChangeTime(info).UnixNano()}
+	return fsutil.Stamp(info)
 }
 
 // New describes a copy, kept in dir, of the folders in roots less the folder skip. It writes nothing.
@@ -132,7 +128,7 @@ func (m *Mirror) apply(ctx context.Context, originals listing, files map[string]
 		if _, exists := originals.files[path]; exists {
 			continue
 		}
-		if now := stampOf(m.Path(path)); now != known.Copy && now != (stamp{}) {
+		if now := stampOf(m.Path(path)); now != known.Copy && now != "" {
 			return errConflict
 		}
 		os.Remove(m.Path(path))
@@ -157,9 +153,9 @@ func (m *Mirror) apply(ctx context.Context, originals listing, files map[string]
 		known, target := files[path], m.Path(path)
 		original, copied := stampOf(path), stampOf(target)
 		switch {
-		case original == known.Original && copied != stamp{}:
+		case original == known.Original && copied != "":
 			continue
-		case copied != known.Copy && copied != stamp{}:
+		case copied != known.Copy && copied != "":
 			return errConflict
 		}
 		if err := file.copyTo(target, first); err != nil {

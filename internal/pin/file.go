@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strconv"
@@ -158,10 +157,7 @@ func (f *File) save() error {
 	if err := yamlfile.Decode(f.path, text.Bytes(), &document{}); err != nil {
 		return err
 	}
-	path := f.path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path := fsutil.Resolved(f.path)
 	if err := fsutil.WriteFile(path, text.Bytes()); err != nil {
 		return problem.New(problem.Usage, "lock-unwritable", "cannot write %s: %v", path, err).WithFix("pin in a checkout that you may write to")
 	}

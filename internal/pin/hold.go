@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -87,7 +88,7 @@ func (h *holding) compareProfiles(unpinned machine.Machine, o machine.Options) {
 	case reflect.DeepEqual(pinned, current):
 	case o.Profile != "":
 		h.outranked("profile "+unpinned.Profile.Name, "profile "+h.Profile.Name)
-	case len(unpinned.ProfileFiles) > 0:
+	case len(unpinned.Profile.Files) > 0:
 		h.warnings = append(h.warnings, fmt.Sprintf("the settings pinned in gpusetup.lock are used, and not those of profile %s; `gpusetup pin` takes them in", unpinned.Profile.Name))
 	}
 }
@@ -101,22 +102,22 @@ func (h *holding) holdSDK(named bool) {
 		return SDK{Version: sdk.Version, CompilerVersion: sdk.CompilerVersion}.name(h.Backend)
 	}
 	pinned := h.SDK.name(h.Backend)
-	sdks := filter(h.facts.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == h.Backend })
+	sdks := lists.Filter(h.facts.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == h.Backend })
 	if named {
-		sdks = prefer(sdks, func(sdk detect.SDK) bool { return sdk.Fixed })
+		sdks = lists.Prefer(sdks, func(sdk detect.SDK) bool { return sdk.Fixed })
 	}
-	same := filter(sdks, func(sdk detect.SDK) bool { return name(sdk) == pinned })
+	same := lists.Filter(sdks, func(sdk detect.SDK) bool { return name(sdk) == pinned })
 	switch {
 	case len(same) > 0:
-		same = prefer(same, func(sdk detect.SDK) bool { return sdk.Defect == "" })
-		same = prefer(same, func(sdk detect.SDK) bool { return sdk.Root == h.SDK.Root })
+		same = lists.Prefer(same, func(sdk detect.SDK) bool { return sdk.Defect == "" })
+		same = lists.Prefer(same, func(sdk detect.SDK) bool { return sdk.Root == h.SDK.Root })
 		for i := range same {
 			same[i].Origin = "gpusetup.lock"
-			same[i].BitcodeDirs = prefer(same[i].BitcodeDirs, func(dir string) bool { return dir == h.SDK.BitcodeDir })
+			same[i].BitcodeDirs = lists.Prefer(same[i].BitcodeDirs, func(dir string) bool { return dir == h.SDK.BitcodeDir })
 		}
 		h.facts.Software.SDKs = same
 	case !named:
-		h.lacks(pinned+" in "+h.SDK.Root, describe(sdks, func(sdk detect.SDK) string { return name(sdk) + " in " + sdk.Root }), h.sdkNeed(sdks))
+		h.lacks(pinned+" in "+h.SDK.Root, lists.Map(sdks, func(sdk detect.SDK) string { return name(sdk) + " in " + sdk.Root }), h.sdkNeed(sdks))
 	case len(sdks) > 0:
 		h.outranked(name(sdks[0]), pinned)
 	}
@@ -127,16 +128,16 @@ func (h *holding) holdHost(named bool) bool {
 	name := func(c detect.Compiler) string { return Compiler{Family: c.Family, Version: c.Version}.name() }
 	pinned, compilers := h.Host.name(), h.facts.Software.Compilers
 	if named {
-		compilers = prefer(compilers, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, h.Backend) })
+		compilers = lists.Prefer(compilers, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, h.Backend) })
 	} else if h.Host.Path == h.SDK.Compiler {
 		// It is whichever clang the SDK has, wherever that lies.
 		h.facts.Software.Compilers, h.settings.SDKCompilerAsHost = nil, true
 		return true
 	}
-	same := filter(compilers, func(c detect.Compiler) bool { return name(c) == pinned })
+	same := lists.Filter(compilers, func(c detect.Compiler) bool { return name(c) == pinned })
 	switch {
 	case len(same) > 0:
-		same = prefer(same, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, h.Backend) })
+		same = lists.Prefer(same, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, h.Backend) })
 		for i := range same {
 			same[i].FixedFor = []gpu.Backend{h.Backend}
 		}
@@ -146,14 +147,14 @@ func (h *holding) holdHost(named bool) bool {
 		h.outranked(name(compilers[0]), pinned)
 		return false
 	}
-	h.lacks(pinned+" at "+h.Host.Path, describe(compilers, func(c detect.Compiler) string { return name(c) + " at " + c.Path }), h.hostNeed(compilers))
+	h.lacks(pinned+" at "+h.Host.Path, lists.Map(compilers, func(c detect.Compiler) string { return name(c) + " at " + c.Path }), h.hostNeed(compilers))
 	return true
 }
 
 func (h *holding) holdGCCInstall(askedDir string) {
 	pinned := h.GCCInstall
-	installs := filter(h.facts.Software.GCCInstalls, func(gcc detect.GCCInstall) bool { return gcc.HasHeaders })
-	same := filter(installs, func(gcc detect.GCCInstall) bool { return gcc.Version == pinned.Version })
+	installs := lists.Filter(h.facts.Software.GCCInstalls, func(gcc detect.GCCInstall) bool { return gcc.HasHeaders })
+	same := lists.Filter(installs, func(gcc detect.GCCInstall) bool { return gcc.Version == pinned.Version })
 	listed := slices.ContainsFunc(h.facts.Software.GCCInstalls, func(gcc detect.GCCInstall) bool { return gcc.Dir == pinned.Dir })
 	switch {
 	case askedDir != "":
@@ -165,9 +166,9 @@ func (h *holding) holdGCCInstall(askedDir string) {
 	case !listed && fsutil.Exists(pinned.Dir): // a profile named it, where no search looks
 		h.settings.GCCInstallDir = pinned.Dir
 	case len(same) > 0:
-		h.settings.GCCInstallDir = prefer(same, func(gcc detect.GCCInstall) bool { return gcc.Dir == pinned.Dir })[0].Dir
+		h.settings.GCCInstallDir = lists.Prefer(same, func(gcc detect.GCCInstall) bool { return gcc.Dir == pinned.Dir })[0].Dir
 	default:
-		found := describe(installs, func(gcc detect.GCCInstall) string { return GCCInstall{Version: gcc.Version}.name() + " in " + gcc.Dir })
+		found := lists.Map(installs, func(gcc detect.GCCInstall) string { return GCCInstall{Version: gcc.Version}.name() + " in " + gcc.Dir })
 		h.lacks(pinned.name()+" in "+pinned.Dir, found, h.gccInstallNeed(installs))
 	}
 }

@@ -65,7 +65,7 @@ func buildSystem(source string, settings manifest.Settings) (string, error) {
 	systems := []struct {
 		name  string
 		files []string
-	}{{"cmake", []string{"CMakeLists.txt"}}, {"make", []string{"Makefile", "makefile", "GNUmakefile"}}}
+	}{{"cmake", []string{"CMakeLists.txt"}}, {"make", manifest.Makefiles()}}
 	var wanted []string
 	for _, system := range systems {
 		if settings.System != "" && settings.System != system.name {
@@ -74,7 +74,7 @@ func buildSystem(source string, settings manifest.Settings) (string, error) {
 		if slices.ContainsFunc(system.files, func(file string) bool { return fsutil.Exists(filepath.Join(source, file)) }) {
 			return system.name, nil
 		}
-		wanted = append(wanted, system.files[0])
+		wanted = append(wanted, system.files[len(system.files)-1])
 	}
 	// A prepare step may be what fetches the sources.
 	if len(settings.Prepare) > 0 {
@@ -103,8 +103,7 @@ func (e *Engine) Settings(situation manifest.Situation) (settings manifest.Setti
 	}
 	given := map[string]string{}
 	for _, define := range slices.Concat(settings.Defines, e.defines) {
-		name, _, _ := strings.Cut(define.Name, ":")
-		given[name] = define.Value
+		given[define.Key()] = define.Value
 	}
 	defines, inference, err := e.inferred.Defines(situation.Backend, given)
 	settings.Defines = append(defines, settings.Defines...)

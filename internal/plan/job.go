@@ -15,7 +15,10 @@ import (
 )
 
 // WorkDir is the build folder.
-func (p *Planner) WorkDir() string { return filepath.Join(p.Slot, "build") }
+func (p *Planner) WorkDir() string { return WorkDirIn(p.Slot) }
+
+// WorkDirIn is the build folder of a slot.
+func WorkDirIn(slot string) string { return filepath.Join(slot, "build") }
 
 // Job decides the build with one toolchain and these repairs. It writes nothing.
 func (p *Planner) Job(chain toolchain.Toolchain, repairs []diagnose.Repair) (buildsys.Job, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/internal/pin"
 	"github.com/gpusetup/gpusetup/internal/proc"
@@ -88,10 +89,7 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 }
 
 func joinBackends(backends []gpu.Backend) string {
-	names := make([]string, len(backends))
-	for i, backend := range backends {
-		names[i] = string(backend)
-	}
+	names := lists.Map(backends, func(backend gpu.Backend) string { return string(backend) })
 	slices.Sort(names)
 	return strings.Join(names, ", ")
 }

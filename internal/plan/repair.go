@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/support"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
@@ -23,17 +24,10 @@ func applyRepair(job *buildsys.Job, repair diagnose.Repair) {
 	if !ok {
 		return
 	}
-	words := func(flags []string) []string {
-		expanded := make([]string, len(flags))
-		for i, flag := range flags {
-			expanded[i] = expand(flag)
-		}
-		return expanded
-	}
 
-	job.GPUFlags = job.GPUFlags.With(origin, words(repair.GPUFlags)...)
-	job.CXXFlags = job.CXXFlags.With(origin, words(repair.CXXFlags)...)
-	job.LinkFlags = job.LinkFlags.With(origin, words(repair.LinkFlags)...)
+	job.GPUFlags = job.GPUFlags.With(origin, lists.Map(repair.GPUFlags, expand)...)
+	job.CXXFlags = job.CXXFlags.With(origin, lists.Map(repair.CXXFlags, expand)...)
+	job.LinkFlags = job.LinkFlags.With(origin, lists.Map(repair.LinkFlags, expand)...)
 	if job.Settings.System == "make" {
 		repair.Defines = nil // they are CMake's
 	}

@@ -7,9 +7,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/cards"
 	"github.com/gpusetup/gpusetup/internal/manifest"
+	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
+	"github.com/gpusetup/gpusetup/profiles"
 )
 
 // Search returns the search for this build's toolchain. With onGPU, the probe is also run on the GPUs, if there are any.
@@ -22,15 +25,20 @@ func (p *Planner) Search(log io.Writer, onGPU bool) *toolchain.Search {
 		Env: p.Env, Support: p.Support, Advisor: p.Advisor(), CacheDir: p.probeCache(), Log: log,
 	}
 	if onGPU && len(target.Cards.InUse) > 0 {
-		search.Trial = &toolchain.Trial{
-			Env: target.Cards.Show(p.Env).WithAll(search.Profile.Env),
-			Key: fmt.Sprint(target.Cards.InUse, search.Driver),
-			TooFull: func(ctx context.Context, output string) string {
-				return target.Cards.TooFull(ctx, p.Env, smoke.RanOutOfMemory(strings.NewReader(output)))
-			},
-		}
+		search.Trial = Trial(target.Cards, p.Env, search.Profile)
 	}
 	return search
+}
+
+// Trial is the probe's run on gpus.
+func Trial(gpus cards.Set, env proc.Env, profile profiles.Settings) *toolchain.Trial {
+	return &toolchain.Trial{
+		Env: gpus.Show(env).WithAll(profile.Env),
+		Key: fmt.Sprint(gpus.InUse, gpus.Driver()),
+		TooFull: func(ctx context.Context, output string) string {
+			return gpus.TooFull(ctx, env, smoke.RanOutOfMemory(strings.NewReader(output)))
+		},
+	}
 }
 
 func (p *Planner) settings(sdkRelease string) (manifest.Settings, error) {

@@ -213,5 +213,5 @@ func (t *Target) chooseBuildType(engine *Engine) error {
 const buildTypeName = "CMAKE_BUILD_TYPE"
 
 func isBuildType(define manifest.Define) bool {
-	return cmake.Define{Name: define.Name}.Key() == buildTypeName
+	return define.Key() == buildTypeName
 }

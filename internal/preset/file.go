@@ -36,9 +36,7 @@ func save(path string, configure configurePreset, build buildPreset) error {
 	if err != nil {
 		return refusal(path, err)
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
+	path = fsutil.Resolved(path)
 	info, statErr := os.Stat(path)
 	if err = fsutil.WriteFile(path, merged); err == nil && statErr == nil {
 		err = os.Chmod(path, info.Mode())

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/lists"
 )
 
 // Env is a process environment of KEY=VALUE entries. Its methods return copies.
@@ -60,9 +62,7 @@ func (e Env) WithFirst(name string, dirs ...string) Env {
 	}
 	var list []string
 	for _, dir := range slices.Concat(dirs, filepath.SplitList(e.Get(name))) {
-		if !slices.Contains(list, dir) {
-			list = append(list, dir)
-		}
+		list = lists.AppendNew(list, dir)
 	}
 	return e.With(name, strings.Join(list, string(os.PathListSeparator)))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/shell"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/record"
@@ -79,13 +80,10 @@ func (s Suite) Run(ctx context.Context) (Outcome, error) {
 }
 
 func (s Suite) where() string {
-	switch s.GPUs {
-	case 0:
+	if s.GPUs == 0 {
 		return "on the CPU"
-	case 1:
-		return "on 1 GPU"
 	}
-	return fmt.Sprintf("on %d GPUs", s.GPUs)
+	return "on " + prose.Count(s.GPUs, "GPU")
 }
 
 // explain puts a cause that lies outside the engine, such as a driver, ahead of the failed test.

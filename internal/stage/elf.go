@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 )
 
 const origin = "$ORIGIN"
@@ -63,9 +64,7 @@ func (s *stager) moveRunPath(runPath, original string) (dirs []string, moved str
 			rel, _ := filepath.Rel(filepath.Dir(s.place(original)), s.place(dir))
 			entry = strings.TrimSuffix(origin+"/"+rel, "/.")
 		}
-		if !slices.Contains(entries, entry) {
-			entries = append(entries, entry)
-		}
+		entries = lists.AppendNew(entries, entry)
 	}
 	return dirs, strings.Join(entries, ":")
 }

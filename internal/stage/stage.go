@@ -13,6 +13,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
 
@@ -97,9 +98,7 @@ func (s *stager) addTargets(names []string) error {
 	for i := 0; i < len(names); i++ {
 		product := s.products[names[i]]
 		for _, need := range product.Needs {
-			if !slices.Contains(names, need) {
-				names = append(names, need)
-			}
+			names = lists.AppendNew(names, need)
 		}
 		// A custom target that only groups others stands for them when the project is a library.
 		grouped := s.job.Settings.Engine == "" && slices.ContainsFunc(names[:wanted], func(name string) bool {

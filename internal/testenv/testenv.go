@@ -50,11 +50,6 @@ func HIPClang(tb testing.TB) string {
 	return Need(tb, "/usr/bin/clang++-15")
 }
 
-// HIPFlags are what HIPClang needs to find its runtime and bitcode.
-func HIPFlags() []string {
-	return []string{"--rocm-path=/usr", "--rocm-device-lib-path=/usr/lib/x86_64-linux-gnu/amdgcn/bitcode"}
-}
-
 // Repository returns the root of the checkout.
 func Repository() string {
 	dir, _ := os.Getwd()

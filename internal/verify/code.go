@@ -36,7 +36,7 @@ func DeviceCode(files []string, want Want) error {
 	for _, arch := range want.Archs {
 		somewhere, gap := false, ""
 		for _, holder := range holders {
-			verdict := holder.contents.Check(cardFor(arch), want.DriverMaxSDK)
+			verdict := holder.contents.Check(arch, want.DriverMaxSDK)
 			somewhere = somewhere || verdict.Runs || verdict.Partial
 			if !verdict.Runs && gap == "" {
 				gap = fmt.Sprintf("%s: %s", filepath.Base(holder.path), verdict.Reason)
@@ -53,14 +53,6 @@ func DeviceCode(files []string, want Want) error {
 		}
 	}
 	return nil
-}
-
-// cardFor is a card that a build for arch is meant to run on.
-func cardFor(arch gpu.Arch) gpu.Arch {
-	if arch.Backend() == gpu.CUDA {
-		return arch.Processor()
-	}
-	return arch
 }
 
 // WithKernels lists the files that hold a backend's kernels.

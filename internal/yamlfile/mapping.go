@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gpusetup/gpusetup/internal/prose"
 )
 
 type pair struct{ key, value *yaml.Node }
@@ -105,7 +107,7 @@ func (d decoder) unknownKey(p pair, path string, known []string) error {
 	}
 	err := Errorf(d.name, p.key.Line, "yaml-unknown-key", "unknown key %q%s", clip(p.key.Value), where)
 	before, _, joined := strings.Cut(p.key.Value, ":")
-	switch nearest := Nearest(p.key.Value, known); {
+	switch nearest := prose.Nearest(p.key.Value, known); {
 	case joined && slices.Contains(known, before):
 		return err.WithFix("put a space after %q", before+":")
 	case strings.HasPrefix(p.key.Value, "\u00a0"):

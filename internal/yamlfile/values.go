@@ -6,9 +6,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// List is a list of text. One string may stand for a list of one.
-type List []string
-
 // At is a value with its place in the file.
 type At[T any] struct {
 	Value T

@@ -24,7 +24,7 @@ type sample struct {
 	Name     string          `yaml:"name"`
 	Jobs     int             `yaml:"jobs"`
 	Fast     *bool           `yaml:"fast"`
-	Packages List            `yaml:"packages"`
+	Packages []string        `yaml:"packages"`
 	Defines  Map[At[string]] `yaml:"defines"`
 	Children []sample        `yaml:"children"`
 }
@@ -72,7 +72,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 
 func TestScalarsStayAsTyped(t *testing.T) {
 	got := decodeSample(t, "packages: [ON, off, 1.10, 010, 0x1F, 1e3, 2024-01-02, 'null', '']\njobs: 010\nfast: off")
-	want := List{"ON", "off", "1.10", "010", "0x1F", "1e3", "2024-01-02", "null", ""}
+	want := []string{"ON", "off", "1.10", "010", "0x1F", "1e3", "2024-01-02", "null", ""}
 	if !reflect.DeepEqual(got.Packages, want) || got.Jobs != 10 || *got.Fast {
 		t.Errorf("got %+v", got)
 	}
@@ -80,7 +80,7 @@ func TestScalarsStayAsTyped(t *testing.T) {
 
 func TestNoBreakSpacesInAValueAreText(t *testing.T) {
 	got := decodeSample(t, "packages:\u00a0[a\u00a0b,\u00a0'c:\u00a0d', \"e\\\",\u00a0f\"]")
-	if want := (List{"a\u00a0b", "c:\u00a0d", "e\",\u00a0f"}); !reflect.DeepEqual(got.Packages, want) {
+	if want := ([]string{"a\u00a0b", "c:\u00a0d", "e\",\u00a0f"}); !reflect.DeepEqual(got.Packages, want) {
 		t.Errorf("got %q", got.Packages)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gpusetup/gpusetup/internal/fsutil"
 )
 
 // maxCacheSize is far above the few megabytes of the largest projects.
@@ -17,8 +19,6 @@ const maxCacheSize = 64 << 20
 type CacheEntry struct {
 	// Type is CMake's own word, such as BOOL, INTERNAL or, for a -D that nothing declared, UNINITIALIZED.
 	Name, Type, Value string
-	// Line counts from 1.
-	Line int
 }
 
 // Cache is the entries of a CMakeCache.txt, in the file's order.
@@ -44,11 +44,8 @@ func ReadCache(buildDir string) (Cache, error) {
 
 func parseCache(data []byte) Cache {
 	var cache Cache
-	number := 0
 	for line := range strings.Lines(string(bytes.TrimPrefix(data, []byte("\ufeff")))) {
-		number++
 		if entry, ok := parseCacheLine(line); ok {
-			entry.Line = number
 			cache = append(cache, entry)
 		}
 	}
@@ -100,7 +97,7 @@ func ConfigureLogs(buildDir string) []string {
 	var paths []string
 	for _, name := range []string{"CMakeConfigureLog.yaml", "CMakeError.log"} {
 		path := filepath.Join(buildDir, "CMakeFiles", name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if fsutil.IsFile(path) {
 			paths = append(paths, path)
 		}
 	}

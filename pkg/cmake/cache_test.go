@@ -1,11 +1,11 @@
 package cmake
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +42,7 @@ func TestTheCacheGivesBackWhatCMakeWasGiven(t *testing.T) {
 
 func TestACacheAsAnEditorSavesItIsTheSame(t *testing.T) {
 	const text = "A:BOOL=ON\n// help\n# B:BOOL=ON\n  C=x \nno entry\nA:BOOL=OFF"
-	want := Cache{{"A", "BOOL", "ON", 1}, {"C", "UNINITIALIZED", "x", 4}, {"A", "BOOL", "OFF", 6}}
+	want := Cache{{"A", "BOOL", "ON"}, {"C", "UNINITIALIZED", "x"}, {"A", "BOOL", "OFF"}}
 	for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
 		if got := parseCache([]byte(saved)); !reflect.DeepEqual(got, want) || got.Get("A") != "OFF" {
 			t.Errorf("%q gives %+v", saved, got)
@@ -55,16 +55,15 @@ func FuzzCache(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		lines := bytes.Split(data, []byte("\n"))
-		previous := 0
+		lines := strings.Split(string(data), "\n")
 		for _, entry := range parseCache(data) {
-			if entry.Line <= previous || entry.Line > len(lines) {
-				t.Fatalf("%+v is out of place", entry)
+			i := slices.IndexFunc(lines, func(line string) bool {
+				return strings.Contains(line, entry.Name) && strings.Contains(line, entry.Value)
+			})
+			if entry.Name == "" || i < 0 {
+				t.Fatalf("%+v is on none of the lines %q", entry, lines)
 			}
-			if line := string(lines[entry.Line-1]); entry.Name == "" || !strings.Contains(line, entry.Name) || !strings.Contains(line, entry.Value) {
-				t.Fatalf("%+v is not what %q says", entry, line)
-			}
-			previous = entry.Line
+			lines = lines[i+1:]
 		}
 	})
 }

@@ -1,4 +1,4 @@
-package yamlfile
+package prose
 
 import (
 	"strings"
