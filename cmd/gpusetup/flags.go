@@ -78,10 +78,6 @@ func shellFlag() cli.Flag {
 	return textFlag("shell", "write for the shell `NAME`: sh, fish, pwsh or cmd")
 }
 
-func strictFlag() cli.Flag {
-	return switchFlag("strict", "fail if a rebuild fails, in place of using the last good engine")
-}
-
 // options reads the flags of a command that takes no arguments.
 func (c *console) options(ctx *cli.Context) (engine.Options, error) {
 	if err := wantArgs(ctx, 0, 0); err != nil {

@@ -41,6 +41,10 @@ Example:
 	}
 }
 
+func strictFlag() cli.Flag {
+	return switchFlag("strict", "fail if a rebuild fails, in place of using the last good engine")
+}
+
 func (c *console) ensure(ctx *cli.Context, o engine.Options) (*engine.Engine, error) {
 	ready, err := engine.Ensure(ctx.Context, o)
 	if c.printer.Close(); err == nil && ready.RebuildError != nil {

@@ -3,8 +3,6 @@ package builder
 
 import (
 	"context"
-	"errors"
-	"io"
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/buildsys"
@@ -80,75 +78,6 @@ func New(planner *plan.Planner, options Options) (*Builder, error) {
 	return b, err
 }
 
-// Preview returns a Builder that has chosen without touching a GPU. It needs no lock.
-func Preview(ctx context.Context, planner *plan.Planner, options Options) (*Builder, error) {
-	b, err := New(planner, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := planner.Project.Store.Create(); err != nil {
-		return nil, err
-	}
-	return b, b.Choose(ctx, false)
-}
-
-// Choose finds the toolchain and decides the job. With onGPU the probe is run, and not only built.
-func (b *Builder) Choose(ctx context.Context, onGPU bool) error {
-	defer b.begin("probe")()
-	if err := b.chooseCache(ctx); err != nil {
-		return err
-	}
-	b.search = b.Planner.Search(io.Discard, onGPU)
-	err := b.findToolchain(ctx)
-	if _, lost := errors.AsType[*toolchain.Failure](err); lost && len(b.remedies.Lost) > 0 {
-		// The toolchain that did better than those is gone.
-		clear(b.remedies.Lost)
-		err = b.findToolchain(ctx)
-	}
-	return b.Planner.Explain(err)
-}
-
-func (b *Builder) findToolchain(ctx context.Context) error {
-	log, err := b.openLog("probe")
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	b.search.Log = log
-	found, err := b.findRepairing(ctx)
-	if failure, ok := errors.AsType[*toolchain.Failure](err); ok && log.written > 0 {
-		failure.Problem.Log = log.path
-	}
-	if err != nil {
-		return err
-	}
-	b.Found = found
-	for _, rejection := range found.Rejected {
-		b.Progress.Say(progress.Detail, "passed over %s", rejection)
-	}
-	return b.decide()
-}
-
-// decide works out the job anew from the toolchain and its repairs.
-func (b *Builder) decide() error {
-	job, err := b.Planner.Job(b.Found.Toolchain, b.remedies.repairsFor(b.Found.Toolchain))
-	if err != nil {
-		return err
-	}
-	b.cache.choice.Apply(&job)
-	// The session's variables may hold credentials, so they stay out of b.Job, which is shown and saved.
-	private := job
-	if session := b.cache.session; session != nil {
-		private.Env = job.Env.WithAll(session.Variables)
-	}
-	system, err := plan.NewSystem(private)
-	if err != nil {
-		return err
-	}
-	b.Job, b.System = job, system
-	return b.Planner.Support.Create()
-}
-
 // Make prepares, configures and compiles, after Choose.
 func (b *Builder) Make(ctx context.Context) error {
 	began := time.Now()
@@ -176,22 +105,5 @@ func (b *Builder) Make(ctx context.Context) error {
 	return b.slot.save(b.notes)
 }
 
-// attemptUntilSettled stops at success, or at a failure for which no untried remedy is left.
-func (b *Builder) attemptUntilSettled(ctx context.Context) error {
-	const mostAttempts = 10
-	for attempt := 1; ; attempt++ {
-		err := b.attempt(ctx)
-		failed, ok := errors.AsType[*Failure](err)
-		if !ok {
-			return err
-		}
-		if attempt == mostAttempts {
-			return b.remedies.annotate(failed)
-		}
-		if again, err := b.remedy(ctx, failed); err != nil {
-			return err
-		} else if !again {
-			return b.remedies.annotate(failed)
-		}
-	}
-}
+// Steps is how many steps Make ran.
+func (b *Builder) Steps() int { return b.steps }

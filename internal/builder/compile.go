@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/compilecache"
@@ -13,7 +11,6 @@ import (
 	"github.com/gpusetup/gpusetup/internal/jobs"
 	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/internal/steps"
-	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
@@ -28,17 +25,19 @@ type scheduler interface {
 func (b *Builder) JobCount() (int, string) {
 	need := jobs.Need{Measured: b.history.Peaks(), Guess: jobs.Guess(b.Planner.Target.Backend != gpu.CPU)}
 	count, reason := jobs.Choose(b.Jobs, b.Planner.Env, b.room, need)
-	if most := b.remedies.mostJobs(jobs.Asked(b.Jobs, b.Planner.Env)); most > 0 && most < count {
+	if most := b.remedies.mostJobs(b.jobsAsked()); most > 0 && most < count {
 		return most, "a compiler ran out of memory with more"
 	}
 	return count, reason
 }
 
+func (b *Builder) jobsAsked() bool { return jobs.Asked(b.Jobs, b.Planner.Env) }
+
 // compile runs the build tool. configured is set when the build files are new.
 func (b *Builder) compile(ctx context.Context, configured bool) error {
 	count, reason := b.JobCount()
 	kind := progress.Detail
-	if count < b.room.Cores && !jobs.Asked(b.Jobs, b.Planner.Env) {
+	if count < b.room.Cores && !b.jobsAsked() {
 		kind = progress.Note
 	}
 	b.Progress.Say(kind, "%s on %s: %s", prose.Count(count, "job"), prose.Count(b.room.Cores, "core"), reason)
@@ -90,47 +89,4 @@ func (b *Builder) compile(ctx context.Context, configured bool) error {
 
 func (b *Builder) isMissing(output string) bool {
 	return !fsutil.Exists(fsutil.Abs(b.Job.WorkDir, output))
-}
-
-// measure returns the function that lists the steps which ran in between.
-func (b *Builder) measure() func() []steps.Step {
-	var logged func() []steps.Step
-	if system, ok := b.System.(scheduler); ok {
-		logged = system.Record()
-	}
-	interval := 200 * time.Millisecond
-	if logged == nil && b.Timings {
-		interval = 20 * time.Millisecond // the samples are all that there is to time the steps by
-	}
-	sampled := steps.Sample(b.Job.WorkDir, interval)
-	if logged == nil {
-		return func() []steps.Step { return slices.DeleteFunc(sampled(), b.isAnotherBuilds) }
-	}
-	return func() []steps.Step { return steps.WithMemory(logged(), sampled()) }
-}
-
-// isAnotherBuilds recognises the steps of a build that runs beside this one, in the same process.
-func (b *Builder) isAnotherBuilds(step steps.Step) bool {
-	path := fsutil.Abs(b.Job.WorkDir, step.Output)
-	return !fsutil.Inside(path, b.Job.WorkDir) && (!fsutil.Inside(path, b.Job.Project) || fsutil.Inside(path, b.Planner.Project.Store.Dir))
-}
-
-func (b *Builder) learn(ran []steps.Step, complete bool) {
-	b.timeline.Steps = append(b.timeline.Steps, ran...)
-	b.history.Learn(ran, b.Job.HostLauncher != nil)
-	if complete {
-		b.history.Forget(b.isMissing)
-	}
-	_ = b.slot.saveHistory(b.history) // the next build only guesses without it
-}
-
-func (b *Builder) reportTimings() {
-	path := filepath.Join(b.slot.dir, store.LogsName, "trace.json")
-	trace, err := b.timeline.Trace()
-	if err = cmp.Or(err, fsutil.WriteFile(path, trace)); err != nil {
-		b.Progress.Say(progress.Warning, "cannot write the trace: %v", err)
-		return
-	}
-	count, _ := b.JobCount()
-	b.Progress.Say(progress.Note, "%s\n  trace for ui.perfetto.dev: %s", b.timeline.Report(count, b.room.Cores), path)
 }

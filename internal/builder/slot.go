@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/compilecache"
-	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/inputs"
 	"github.com/gpusetup/gpusetup/internal/steps"
 	"github.com/gpusetup/gpusetup/internal/store"
@@ -86,19 +85,4 @@ func Holds(build *store.Build) bool {
 	n, _ := slot{filepath.Dir(build.Basis.WorkDir)}.notes()
 	entries, _ := os.ReadDir(build.Basis.WorkDir)
 	return n.Published == build.ID && len(entries) > 0
-}
-
-// wipe empties the build folder.
-func (b *Builder) wipe() error {
-	b.notes.Foundation, b.notes.Recipe, b.notes.Configuration, b.notes.Compiling = "", "", "", time.Time{}
-	b.reused = false
-	if err := b.slot.save(b.notes); err != nil {
-		return err
-	}
-	if fsutil.Exists(b.Job.WorkDir) {
-		if err := os.RemoveAll(b.Job.WorkDir); err != nil {
-			return err
-		}
-	}
-	return os.MkdirAll(b.Job.WorkDir, 0o777)
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
@@ -130,33 +129,4 @@ func (f *folder) checkAddedArchs(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// savedFile has no content for a file that did not exist.
-type savedFile struct {
-	path     string
-	content  []byte
-	modified time.Time
-}
-
-func save(path string) savedFile {
-	content, _ := os.ReadFile(path)
-	return savedFile{path, content, modified(path)}
-}
-
-func (s savedFile) restore() error {
-	switch {
-	case s.content != nil:
-		return errors.Join(fsutil.WriteFile(s.path, s.content), os.Chtimes(s.path, time.Time{}, s.modified))
-	case s.modified.IsZero() && fsutil.Exists(s.path):
-		return os.Remove(s.path)
-	}
-	return nil
-}
-
-func modified(path string) time.Time {
-	if info, err := os.Stat(path); err == nil {
-		return info.ModTime()
-	}
-	return time.Time{}
 }

@@ -46,20 +46,6 @@ func (s *System) Describe(context.Context) (buildsys.Description, error) {
 	return description, o.checkTargets()
 }
 
-func (c call) kind() buildsys.Kind {
-	switch {
-	case c.archives():
-		return buildsys.Static
-	case c.has("-ptx", "--ptx", "-cubin", "--cubin", "-fatbin", "--fatbin", "--genco"):
-		return buildsys.Plugin // a module that the engine loads through the driver
-	case !c.links():
-		return buildsys.Other
-	case c.has("-shared", "--shared"):
-		return buildsys.Shared
-	}
-	return buildsys.Executable
-}
-
 // writeCommands writes the compilation database that editors read.
 func (c compilation) writeCommands() error {
 	type command struct {

@@ -1,7 +1,6 @@
 package matrix
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -13,9 +12,6 @@ import (
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 )
-
-// mostCells is GitHub's limit for a matrix too.
-const mostCells = 256
 
 // axes are the lists to combine, checked and free of repeats.
 type axes struct {
@@ -133,41 +129,6 @@ func (a *axes) settle(origin string, useSDKs bool) error {
 		}
 	}
 	return nil
-}
-
-func (a axes) combine() ([]Cell, error) {
-	var cells []Cell
-	var written []string
-	for _, backend := range a.backends {
-		for _, arch := range a.archsFor(backend) {
-			for _, buildType := range firstOf(a.buildTypes, []string{""}) {
-				for _, sdk := range toolsFor(a.sdks, backend) {
-					for _, host := range toolsFor(a.hostCompilers, backend) {
-						if len(cells) == mostCells {
-							return nil, problem.New(problem.Usage, "bad-matrix", "the matrix has more than %d cells", mostCells).
-								WithFix("shorten its lists, or put several architectures in one build, as in --arch sm_80,sm_90")
-						}
-						cell := Cell{Backend: backend, Arch: arch, BuildType: buildType, SDK: sdk.path, HostCompiler: host.path}
-						cell.Name = plainName(nameOf(cell, baseName(sdk.written), baseName(host.written)))
-						cells, written = append(cells, cell), append(written, fmt.Sprintf("%q", []string{arch, buildType, sdk.written, host.written}))
-					}
-				}
-			}
-		}
-	}
-	tellApart(cells, written)
-	return cells, nil
-}
-
-// archsFor gives one empty list, for the machine's own GPUs, to a backend that has no other.
-func (a axes) archsFor(backend gpu.Backend) []string {
-	var spelt []string
-	for _, archs := range a.archs {
-		if archs[0].Backend() == backend {
-			spelt = append(spelt, strings.ReplaceAll(gpu.Join(archs), " ", ""))
-		}
-	}
-	return firstOf(spelt, []string{""})
 }
 
 func words(items []string) []string {

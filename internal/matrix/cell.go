@@ -2,13 +2,10 @@
 package matrix
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/prose"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -24,44 +21,6 @@ type Cell struct {
 	BuildType    string `json:"build_type"`
 	SDK          string `json:"sdk"`
 	HostCompiler string `json:"host_compiler"`
-}
-
-// nameOf goes by the paths as they were written, since a checkout lies elsewhere on each machine.
-func nameOf(cell Cell, sdk, hostCompiler string) string {
-	parts := []string{string(cell.Backend), cell.Arch, strings.ToLower(cell.BuildType), sdk, hostCompiler}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "-")
-}
-
-// plainName keeps what is safe in a folder's name on every system.
-func plainName(text string) string {
-	const longest = 100
-	name := strings.Map(func(r rune) rune {
-		if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._+-", r)) {
-			return r
-		}
-		return '-'
-	}, text)
-	return name[:min(len(name), longest)]
-}
-
-func baseName(written string) string {
-	if written == "" {
-		return ""
-	}
-	return path.Base(strings.ReplaceAll(written, `\`, "/"))
-}
-
-// tellApart ends each name that several cells share with a digest of what its cell was written as.
-func tellApart(cells []Cell, written []string) {
-	counts := map[string]int{}
-	for _, cell := range cells {
-		counts[cell.Name]++
-	}
-	for i, cell := range cells {
-		if counts[cell.Name] > 1 {
-			cells[i].Name += "-" + fsutil.Digest(written[i])[:6]
-		}
-	}
 }
 
 // Pick keeps the named cells, or all if none is named.

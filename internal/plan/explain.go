@@ -4,10 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/gpusetup/gpusetup/internal/install"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/pkg/problem"
-	"github.com/gpusetup/gpusetup/profiles"
 )
 
 const (
@@ -38,35 +36,3 @@ func (p *Planner) Explain(err error) error {
 func WithoutOffer(fix string) string {
 	return strings.NewReplacer(offer, "", toInstall+installCommand, "").Replace(fix)
 }
-
-// Advisor words installations for this machine's distro.
-func (p *Planner) Advisor() Advisor { return Advisor{Profile: p.Machine.Profile, planner: p} }
-
-// Advisor words the installation of logical packages by a profile.
-type Advisor struct {
-	Profile profiles.Profile
-	// planner is nil where there is no build to install for.
-	planner *Planner
-}
-
-// Install is the command that installs needs, or "" if there is none.
-func (a Advisor) Install(needs ...string) string {
-	packaged := a.Profile.InstallCommand(needs...) != nil
-	var steps []install.Step
-	if a.planner != nil {
-		site, all := a.planner.Shortage(nil, needs...)
-		steps = site.Steps(all)
-	}
-	switch {
-	case packaged && steps != nil:
-		return a.Fix(needs...) + offer
-	case packaged:
-		return a.Fix(needs...)
-	case steps != nil:
-		return installCommand
-	}
-	return ""
-}
-
-// Fix is the distro's command, or else says where to get what is needed.
-func (a Advisor) Fix(needs ...string) string { return a.Profile.Advice(needs...) }

@@ -3,10 +3,7 @@ package plan
 
 import (
 	"context"
-	"slices"
-	"strings"
 
-	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/machine"
 	"github.com/gpusetup/gpusetup/internal/pin"
 	"github.com/gpusetup/gpusetup/internal/proc"
@@ -86,10 +83,4 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 		return nil, err
 	}
 	return p, nil
-}
-
-func joinBackends(backends []gpu.Backend) string {
-	names := lists.Map(backends, func(backend gpu.Backend) string { return string(backend) })
-	slices.Sort(names)
-	return strings.Join(names, ", ")
 }

@@ -2,45 +2,17 @@ package builder
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/stage"
 	"github.com/gpusetup/gpusetup/internal/verify"
-	"github.com/gpusetup/gpusetup/pkg/cmake"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
-	"github.com/gpusetup/gpusetup/pkg/progress"
 )
-
-// audit reads the real compile commands: before the long build to fail early, and after it for those that ran.
-func (b *Builder) audit(ctx context.Context, compiled bool) error {
-	var err error
-	if b.description, err = b.System.Describe(ctx); err != nil {
-		return lasting(err)
-	}
-	if b.Job.Toolchain.Backend == gpu.CPU || !verify.IsOptimisedType(b.Job.BuildType.Value) {
-		return nil
-	}
-	commands := b.description.Commands
-	if compiled {
-		commands = slices.DeleteFunc(slices.Clone(commands), func(c cmake.CompileCommand) bool { return c.Object != "" && !fsutil.Exists(c.Object) })
-	}
-	if b.Audit, err = verify.Optimisation(commands, b.Job.Project, b.Job.Settings.AllowUnoptimized); err != nil {
-		return lasting(err)
-	}
-	if compiled {
-		for _, warning := range b.Audit.Warnings {
-			b.Progress.Say(progress.Warning, "%s", warning)
-		}
-	}
-	return nil
-}
 
 // checkDeviceCode holds the staged copy to the wanted architectures.
 func (b *Builder) checkDeviceCode(staged stage.Staged) error {

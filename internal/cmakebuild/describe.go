@@ -1,0 +1,76 @@
+package cmakebuild
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/gpusetup/gpusetup/internal/buildsys"
+	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/pkg/cmake"
+)
+
+// Describe implements buildsys.System.
+func (s *System) Describe(context.Context) (buildsys.Description, error) {
+	model, err := s.model()
+	if err != nil {
+		return buildsys.Description{}, err
+	}
+	kinds := map[string]buildsys.Kind{
+		"EXECUTABLE": buildsys.Executable, "SHARED_LIBRARY": buildsys.Shared,
+		"MODULE_LIBRARY": buildsys.Plugin, "STATIC_LIBRARY": buildsys.Static,
+	}
+	description := buildsys.Description{CommandsFile: filepath.Join(s.job.WorkDir, "compile_commands.json")}
+	for _, target := range model.Targets {
+		product := buildsys.Product{Name: target.Name, Kind: kinds[target.Type], Needs: target.Dependencies}
+		if product.Kind != buildsys.Other {
+			product.Path = target.Artifact
+		}
+		description.Products = append(description.Products, product)
+	}
+	if err := s.job.CheckTargets(description.Products); err != nil {
+		return description, err
+	}
+	description.Commands, err = s.commands()
+	return description, err
+}
+
+// real turns a path that CMake or the build tool wrote into the real, absolute one.
+func (s *System) real(path string) string {
+	return filepath.Clean(s.job.Support.Real(fsutil.Abs(s.workDir, path)))
+}
+
+func (s *System) model() (cmake.Model, error) {
+	model, err := cmake.ReadModel(s.job.WorkDir)
+	s.makeReal(model.Inputs)
+	for i, target := range model.Targets {
+		s.makeReal(target.Sources)
+		if target.Artifact != "" {
+			model.Targets[i].Artifact = s.real(target.Artifact)
+		}
+	}
+	return model, err
+}
+
+func (s *System) makeReal(paths []string) []string {
+	for i, path := range paths {
+		paths[i] = s.real(path)
+	}
+	return paths
+}
+
+func (s *System) commands() ([]cmake.CompileCommand, error) {
+	commands, err := cmake.ReadCompileCommands(s.job.WorkDir)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil // CMake writes none for a project that compiles nothing itself
+	}
+	for i := range commands {
+		command := &commands[i]
+		command.Dir, command.Source, command.Object = s.real(command.Dir), s.real(command.Source), s.real(command.Object)
+		for j, arg := range command.Argv {
+			command.Argv[j] = s.job.Support.Real(arg)
+		}
+	}
+	return commands, err
+}
