@@ -27,7 +27,7 @@ func (b *Builder) Repairs() []string {
 	for _, repair := range repairs {
 		summaries = append(summaries, repair.Summary)
 	}
-	if most := b.remedies.mostJobs(b.Jobs > 0); most > 0 {
+	if most := b.remedies.mostJobs(b.jobsAsked()); most > 0 {
 		summaries = append(summaries, "at most "+prose.Count(most, "job")+", since a compiler ran out of memory with more")
 	}
 	return summaries

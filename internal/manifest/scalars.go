@@ -56,7 +56,7 @@ func (b *buildType) UnmarshalText(text []byte) error {
 		}
 	}
 	if !isFolderName(string(text)) {
-		return invalid("%q is not a build type", text).WithFix("write Release, RelWithDebInfo, MinSizeRel, Debug or the project's own")
+		return invalid("%q is not a build type", text).WithFix("write Release, RelWithDebInfo, MinSizeRel or Debug")
 	}
 	return nil
 }
