@@ -34,9 +34,7 @@ func Smoke(ctx context.Context, build *store.Build, gpus cards.Set, env proc.Env
 		if driver := gpus.Driver().Version; driver != basis.TestedDriver {
 			basis.TestedOn, basis.TestedDriver = nil, driver
 		}
-		for _, arch := range cards.Archs(gpus.InUse) {
-			basis.TestedOn = lists.AppendNew(basis.TestedOn, arch)
-		}
+		basis.TestedOn = lists.AppendNew(basis.TestedOn, cards.Archs(gpus.InUse)...)
 	}
 	if failure, ok := errors.AsType[*problem.Error](err); ok && failure.ID == smoke.IDFailed {
 		return lasting(err)

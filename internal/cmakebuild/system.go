@@ -67,9 +67,7 @@ func (s *System) compileCommand(jobs int) []string {
 	if len(targets) == 0 {
 		targets = []string{"all"}
 	}
-	for _, name := range s.job.Named() {
-		targets = lists.AppendNew(targets, name)
-	}
+	targets = lists.AppendNew(targets, s.job.Named()...)
 	// Not through `cmake --build`, which alone takes longer than Ninja's whole no-op.
 	return slices.Concat([]string{s.builder.Path, "-C", s.workDir, "-j", strconv.Itoa(jobs), "--"}, targets)
 }

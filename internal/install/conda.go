@@ -78,9 +78,7 @@ func (s Site) condaPrefixes(needs []string) []prefix {
 		if i < 0 {
 			i, prefixes = len(prefixes), append(prefixes, prefix{toolchains: toolchains, name: name})
 		}
-		for _, spec := range specs {
-			prefixes[i].specs = lists.AppendNew(prefixes[i].specs, spec)
-		}
+		prefixes[i].specs = lists.AppendNew(prefixes[i].specs, specs...)
 	}
 	return prefixes
 }

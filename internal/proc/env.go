@@ -60,10 +60,7 @@ func (e Env) WithFirst(name string, dirs ...string) Env {
 	if len(dirs) == 0 {
 		return e
 	}
-	var list []string
-	for _, dir := range slices.Concat(dirs, filepath.SplitList(e.Get(name))) {
-		list = lists.AppendNew(list, dir)
-	}
+	list := lists.AppendNew(nil, slices.Concat(dirs, filepath.SplitList(e.Get(name)))...)
 	return e.With(name, strings.Join(list, string(os.PathListSeparator)))
 }
 

@@ -36,9 +36,7 @@ func (s *stager) addTargets(names []string) error {
 	wanted := len(names)
 	for i := 0; i < len(names); i++ {
 		product := s.products[names[i]]
-		for _, need := range product.Needs {
-			names = lists.AppendNew(names, need)
-		}
+		names = lists.AppendNew(names, product.Needs...)
 		// A custom target that only groups others stands for them when the project is a library.
 		grouped := s.job.Settings.Engine == "" && slices.ContainsFunc(names[:wanted], func(name string) bool {
 			return s.products[name].Path == "" && slices.Contains(s.products[name].Needs, product.Name)
