@@ -37,10 +37,10 @@ func TestAnUnsuitableToolkitCallsForAnotherUnlessItIsFixed(t *testing.T) {
 		arch                gpu.Arch
 		driver, limit, want string
 	}{
-		{"sm_61", "", "*", "CUDA 13.2 no longer compiles for sm_61"},
-		{"sm_121", "", "*", "CUDA 13.2 does not know sm_121"},
-		{"sm_120", "", "*", "nvcc 13.2.51 makes wrong code for sm_120"},
-		{"sm_90", "12.4", "*", "driver 550 cannot run programs from CUDA 13.2"},
+		{"sm_61", "", ">=12", "CUDA 13.2 no longer compiles for sm_61"},
+		{"sm_121", "", ">=12", "CUDA 13.2 does not know sm_121"},
+		{"sm_120", "", ">=12", "nvcc 13.2.51 makes wrong code for sm_120"},
+		{"sm_90", "12.4", ">=12", "driver 550 cannot run programs from CUDA 13.2"},
 		{"sm_90", "", "<13", "the project needs CUDA <13 (gpusetup.yaml:1), and this is 13.2"},
 	} {
 		in := cachyInput(t)
