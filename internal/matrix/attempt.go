@@ -10,6 +10,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/mirror"
 	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -172,9 +173,8 @@ func (a *attempt) test(ctx context.Context, planner *plan.Planner, staged *store
 	began := time.Now()
 	err := builder.Smoke(ctx, staged, planner.Target.Cards, planner.Env, planner.Advisor(), a.say)
 	a.result.Smoke, a.result.SmokeNote, a.result.SmokeSeconds = cmp.Or(staged.Smoke, record.Skipped), staged.SmokeNote, secondsSince(began)
-	if err == nil && a.RequireSmoke && staged.Smoke != record.Passed {
-		return problem.New(problem.Check, "smoke-required", "the smoke test is required, but did not run: %s", staged.SmokeNote).
-			WithFix("run this cell where a GPU is free and the manifest has a `smoke` test, or leave out --require-smoke")
+	if err == nil && a.RequireSmoke {
+		return smoke.OutcomeOf(staged.Record).Require()
 	}
 	return err
 }

@@ -1,13 +1,13 @@
 package matrix
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/gpusetup/gpusetup/internal/prose"
+	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/record"
@@ -85,10 +85,8 @@ func (r Result) Summary() string {
 		return oneLine(r.Failure.Cause)
 	case r.Outcome != Passed:
 		return ""
-	case r.Smoke == record.Passed:
-		return "smoke test passed " + r.SmokeNote
 	}
-	return oneLine(fmt.Sprintf("smoke test %s: %s", r.Smoke, r.SmokeNote))
+	return oneLine(smoke.Outcome{Result: r.Smoke, Note: r.SmokeNote}.String())
 }
 
 func oneLine(text string) string {

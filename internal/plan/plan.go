@@ -54,7 +54,7 @@ type Planner struct {
 	SettingsRead map[string]string
 }
 
-// New gathers the facts, and chooses what to build for. It writes nothing.
+// New gathers the facts, and chooses what to build for. It makes no state folder.
 func New(ctx context.Context, in Input) (*Planner, error) {
 	read := project.Contents(in.Project.SettingsFiles(in.Order.Profile))
 	engine, err := LoadEngine(in.Project, in.Order.Defines)
@@ -65,6 +65,9 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	survey := machine.Options{
 		Root: in.root, Env: env, ProjectDir: in.Project.Dir, Hardware: in.Hardware,
 		Profile: in.Order.Profile, SDK: in.Order.SDK, HostCompiler: in.Order.HostCompiler,
+	}
+	if in.root == "" {
+		survey.Runner = machine.Recalling{Env: env, Dir: probeCache(in.Project)}
 	}
 	facts, err := machine.Survey(ctx, survey)
 	if err != nil {

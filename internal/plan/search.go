@@ -10,6 +10,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/cards"
 	"github.com/gpusetup/gpusetup/internal/manifest"
 	"github.com/gpusetup/gpusetup/internal/proc"
+	"github.com/gpusetup/gpusetup/internal/project"
 	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
 	"github.com/gpusetup/gpusetup/profiles"
@@ -22,7 +23,7 @@ func (p *Planner) Search(log io.Writer, onGPU bool) *toolchain.Search {
 		Project: p.Project.Dir, Backend: target.Backend, Archs: target.Archs,
 		Software: p.Machine.Software, Profile: p.Machine.Profile.For(string(target.Backend)), HostNamed: p.Order.HostCompiler != "",
 		Settings: p.settings, Driver: target.Cards.Driver(),
-		Env: p.Env, Support: p.Support, Advisor: p.Advisor(), CacheDir: p.probeCache(), Log: log,
+		Env: p.Env, Support: p.Support, Advisor: p.Advisor(), CacheDir: probeCache(p.Project), Log: log,
 	}
 	if onGPU && len(target.Cards.InUse) > 0 {
 		search.Trial = Trial(target.Cards, p.Env, search.Profile)
@@ -49,9 +50,9 @@ func (p *Planner) settings(sdkRelease string) (manifest.Settings, error) {
 }
 
 // probeCache is the state folder's, unless the user shares one among checkouts.
-func (p *Planner) probeCache() string {
+func probeCache(p project.Project) string {
 	if shared := p.Env.Get("GPUSETUP_PROBE_CACHE"); filepath.IsAbs(shared) {
 		return shared
 	}
-	return p.Project.Store.ProbeDir()
+	return p.Store.ProbeDir()
 }

@@ -16,7 +16,7 @@ import (
 
 // Order checks a request, and joins it with the variables that belong to it. It then means the same in any folder.
 func (p Project) Order(request record.Request) (store.Order, error) {
-	request, err := canonical(request)
+	request, err := canonical(request, machine.HomeDir(p.Env))
 	if err != nil {
 		return store.Order{}, err
 	}
@@ -46,7 +46,7 @@ func (p Project) EnvFor(order store.Order) proc.Env {
 	return env
 }
 
-func canonical(request record.Request) (record.Request, error) {
+func canonical(request record.Request, home string) (record.Request, error) {
 	var err error
 	if request.Backend != "" {
 		if request.Backend, err = gpu.ParseBackend(string(request.Backend)); err != nil {
@@ -75,6 +75,10 @@ func canonical(request record.Request) (record.Request, error) {
 
 	absolute := func(path *string, isPath bool) {
 		if isPath {
+			// No shell expands the ~ in --sdk=~/cuda, or in a service's variables.
+			if rest, ok := strings.CutPrefix(*path, "~/"); ok && home != "" {
+				*path = filepath.Join(home, rest)
+			}
 			*path, _ = filepath.Abs(*path)
 		}
 	}

@@ -38,6 +38,29 @@ type Outcome struct {
 	Note   string
 }
 
+// String words the outcome for people.
+func (o Outcome) String() string {
+	if o.Result == record.Passed {
+		return "smoke test passed " + o.Note
+	}
+	return fmt.Sprintf("smoke test %s: %s", o.Result, o.Note)
+}
+
+// IDRequired is the failure of tests that had to run, and did not.
+const IDRequired = "smoke-required"
+
+// Require is that failure for any outcome but a pass.
+func (o Outcome) Require() error {
+	if o.Result == record.Passed {
+		return nil
+	}
+	return problem.New(problem.Check, IDRequired, "the smoke test is required, but did not run: %s", o.Note).
+		WithFix("run this where a GPU is free and the manifest has a `smoke` test, or leave out --require-smoke")
+}
+
+// OutcomeOf is what a build's record says of its tests.
+func OutcomeOf(r record.Record) Outcome { return Outcome{r.Smoke, r.SmokeNote} }
+
 // Run runs the tests one at a time, since processes that share a GPU can fault. A failure comes with its error.
 func (s Suite) Run(ctx context.Context) (Outcome, error) {
 	if len(s.Tests) == 0 {

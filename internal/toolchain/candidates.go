@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/version"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -17,8 +18,8 @@ func (s *Search) sdks() []detect.SDK {
 	if s.Backend == gpu.CPU {
 		return []detect.SDK{{}}
 	}
-	sdks := filter(s.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == s.Backend })
-	if fixed := filter(sdks, func(sdk detect.SDK) bool { return sdk.Fixed }); len(fixed) > 0 {
+	sdks := lists.Filter(s.Software.SDKs, func(sdk detect.SDK) bool { return sdk.Backend == s.Backend })
+	if fixed := lists.Filter(sdks, func(sdk detect.SDK) bool { return sdk.Fixed }); len(fixed) > 0 {
 		return fixed
 	}
 	return sdks
@@ -27,7 +28,7 @@ func (s *Search) sdks() []detect.SDK {
 // hosts lists the host compilers: the default, then the profile's favourites, then the rest.
 // fixed is set when the user or the profile names one, which then stands alone.
 func (s *Search) hosts() (hosts []detect.Compiler, fixed bool) {
-	if hosts = filter(s.Software.Compilers, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, s.Backend) }); len(hosts) > 0 {
+	if hosts = lists.Filter(s.Software.Compilers, func(c detect.Compiler) bool { return slices.Contains(c.FixedFor, s.Backend) }); len(hosts) > 0 {
 		return hosts, true
 	}
 	hosts = slices.Clone(s.Software.Compilers)
@@ -94,8 +95,4 @@ func isSystemLibraryDir(dir string) bool {
 		}
 	}
 	return false
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/shell"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -71,7 +72,7 @@ func (t Toolchain) Environment(env proc.Env) proc.Env {
 	env = t.withoutOtherPrompt(env).Without(slices.Concat(flagVariables(), choiceVariables(), overridingVariables())...)
 	for _, name := range includeVariables() {
 		dirs := filepath.SplitList(env.Get(name))
-		if own := filter(dirs, func(dir string) bool { return !t.isRivalIncludeDir(dir) }); len(own) < len(dirs) {
+		if own := lists.Filter(dirs, func(dir string) bool { return !t.isRivalIncludeDir(dir) }); len(own) < len(dirs) {
 			env = env.Without(name).WithFirst(name, own...)
 		}
 	}

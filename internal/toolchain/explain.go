@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/diagnose"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/version"
 )
 
@@ -57,7 +58,7 @@ func (s *Search) explainCompile(t Toolchain, failed result) *Rejection {
 }
 
 func (s *Search) explainLink(t Toolchain, failed result, libraries []string) *Rejection {
-	missing := filter(libraries, func(library string) bool {
+	missing := lists.Filter(libraries, func(library string) bool {
 		name := regexp.QuoteMeta(library)
 		return regexp.MustCompile(`(?m)(?:cannot find|unable to find library) -l` + name + `(?:[\s:]|$)|open .*'` + name + `\.lib'`).MatchString(failed.Output)
 	})

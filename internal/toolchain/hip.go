@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/fsutil"
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/pkg/cmake"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
@@ -92,7 +93,7 @@ func (s *Search) hostsFor(sdk detect.SDK, gcc detect.GCCInstall) []detect.Compil
 	if s.Profile.SDKCompilerAsHost {
 		return []detect.Compiler{own}
 	}
-	hosts = filter(hosts, func(host detect.Compiler) bool {
+	hosts = lists.Filter(hosts, func(host detect.Compiler) bool {
 		return host.Path != own.Path && !hasOwnSysroot(host) && (sameRelease(host, gcc) || host.Default && (host.Family != "gcc" || gcc.Dir == ""))
 	})
 	return append(hosts, own)

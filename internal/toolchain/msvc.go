@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/gpusetup/gpusetup/internal/lists"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/pkg/detect"
 )
@@ -121,7 +122,7 @@ func (t *Toolchain) adopt(prompt, given proc.Env) {
 		switch upper := strings.ToUpper(name); {
 		case slices.Contains(msvcSearchPaths(), upper):
 			old := filepath.SplitList(given.Get(name))
-			dirs := filter(filepath.SplitList(value), func(dir string) bool { return dir != "" && !slices.Contains(old, dir) })
+			dirs := lists.Filter(filepath.SplitList(value), func(dir string) bool { return dir != "" && !slices.Contains(old, dir) })
 			t.searchPaths[upper] = slices.Concat(t.searchPaths[upper], dirs)
 		case !strings.HasPrefix(name, "__") && upper != "PROMPT" && upper != "PWD":
 			t.variables[name] = value
@@ -133,7 +134,7 @@ func noPrompt(toolset detect.Compiler, said string) *Rejection {
 	rejection := reject("windows-no-msvc-environment", "Visual Studio cannot set up %s for x64", CompilerName(toolset)).
 		found("%s", toolset.VCVars).
 		fix(`repair it in the Visual Studio Installer, with the workload "Desktop development with C++" and a Windows SDK`)
-	rejection.Evidence = strings.Join(filter(strings.Split(strings.ReplaceAll(said, "\r", ""), "\n"), func(line string) bool {
+	rejection.Evidence = strings.Join(lists.Filter(strings.Split(strings.ReplaceAll(said, "\r", ""), "\n"), func(line string) bool {
 		return strings.Contains(strings.ToLower(line), "error")
 	}), "\n")
 	rejection.Brief, rejection.progress = "vcvarsall.bat failed", paired
@@ -147,7 +148,7 @@ func (t Toolchain) withoutOtherPrompt(env proc.Env) proc.Env {
 		return env
 	}
 	for _, name := range msvcSearchPaths() {
-		own := filter(filepath.SplitList(env.Get(name)), func(dir string) bool { return !strings.HasPrefix(strings.ToLower(dir), other) })
+		own := lists.Filter(filepath.SplitList(env.Get(name)), func(dir string) bool { return !strings.HasPrefix(strings.ToLower(dir), other) })
 		env = env.Without(name).WithFirst(name, own...)
 	}
 	return env

@@ -28,6 +28,9 @@ func ParseRange(text string) (Range, bool) {
 	for rest := range strings.SplitSeq(text, "||") {
 		var bounds []bound
 		for rest = strings.TrimSpace(rest); rest != "" || bounds == nil; {
+			if rest == "*" {
+				rest = ">=0"
+			}
 			match := next.FindStringSubmatch(rest)
 			if match == nil {
 				return nil, false

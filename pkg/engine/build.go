@@ -8,7 +8,7 @@ import (
 
 	"github.com/gpusetup/gpusetup/internal/builder"
 	"github.com/gpusetup/gpusetup/internal/plan"
-	"github.com/gpusetup/gpusetup/pkg/problem"
+	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 	"github.com/gpusetup/gpusetup/pkg/record"
 )
@@ -123,11 +123,8 @@ func (s *session) rebuild(ctx context.Context, v *view) (Result, error) {
 }
 
 func (s *session) checkRequiredSmoke(r record.Record) error {
-	if !s.RequireSmoke || r.Smoke == record.Passed {
+	if !s.RequireSmoke {
 		return nil
 	}
-	return problem.New(problem.Check, idSmokeRequired, "the smoke test is required, but did not run: %s", r.SmokeNote).
-		WithFix("run this where a GPU is free and the manifest has a `smoke` test, or leave out --require-smoke")
+	return smoke.OutcomeOf(r).Require()
 }
-
-const idSmokeRequired = "smoke-required"

@@ -10,6 +10,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/fresh"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/pin"
+	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 	"github.com/gpusetup/gpusetup/pkg/problem"
@@ -26,7 +27,7 @@ func (s *session) rememberFailure(v *view, sources *fingerprint.Snapshot, err er
 	built, _ := errors.AsType[*builder.Failure](err)
 	lasting := built != nil && built.Lasting
 	// Bad input is found in a moment. A refusal that a flag asked for says nothing of a start without that flag.
-	if sources == nil || known.ID == idSmokeRequired || known.ID == pin.IDMissing || known.Kind == problem.Usage && !lasting {
+	if sources == nil || known.ID == smoke.IDRequired || known.ID == pin.IDMissing || known.Kind == problem.Usage && !lasting {
 		return
 	}
 	failure := &store.Failure{Key: s.failureKey(v), Problem: *known, Attempts: 1}

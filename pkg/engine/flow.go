@@ -11,11 +11,11 @@ import (
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/inputs"
 	"github.com/gpusetup/gpusetup/internal/plan"
+	"github.com/gpusetup/gpusetup/internal/smoke"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 	"github.com/gpusetup/gpusetup/pkg/progress"
-	"github.com/gpusetup/gpusetup/pkg/record"
 )
 
 // flow is one build, from the facts to the published engine.
@@ -123,15 +123,8 @@ func (f *flow) test(ctx context.Context, staged *store.Build) error {
 	if staged.Backend != gpu.CPU {
 		checked = append(checked, strings.TrimSuffix(fmt.Sprintf("verified %s code, %s", gpu.Join(staged.Archs), f.builder.Audit.Level), ", "))
 	}
-	f.Progress.Say(progress.Finished, "%s", strings.Join(append(checked, smokeLine(staged.Record)), " · "))
+	f.Progress.Say(progress.Finished, "%s", strings.Join(append(checked, smoke.OutcomeOf(staged.Record).String()), " · "))
 	return f.checkRequiredSmoke(staged.Record)
-}
-
-func smokeLine(r record.Record) string {
-	if r.Smoke == record.Passed {
-		return "smoke test passed " + r.SmokeNote
-	}
-	return fmt.Sprintf("smoke test %s: %s", r.Smoke, r.SmokeNote)
 }
 
 func (f *flow) publish(ctx context.Context, staged *store.Build) error {

@@ -74,7 +74,7 @@ func (s *session) retest(ctx context.Context, v *view) (Result, error) {
 			v.state.Promote(v.build)
 			err = cmp.Or(v.build.Save(), s.store.Save(v.state))
 		}
-		s.Progress.Say(kind, "%s", smokeLine(tested.Record))
+		s.Progress.Say(kind, "%s", smoke.OutcomeOf(tested.Record))
 		return resultOf(Fresh, &tested), err
 	}
 
