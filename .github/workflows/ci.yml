@@ -17,7 +17,10 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     # The tests compile with Debian 12's HIP.
-    container: debian:12
+    container:
+      image: debian:12
+      # Some tests mount a small disk, or enter a Debian 13 root.
+      options: --privileged
     timeout-minutes: 40
     steps:
       - name: Install what the actions need
@@ -26,6 +29,9 @@ jobs:
           apt-get install -qq -y --no-install-recommends bzip2 ca-certificates curl git
           git config --system --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v5
+        with:
+          # Go cannot install from a shallow clone.
+          fetch-depth: 0
       - uses: actions/setup-go@v6
         with:
           go-version-file: tools/go.mod
