@@ -94,6 +94,9 @@ func cellsOf(ctx *cli.Context, p project.Project) ([]matrix.Cell, error) {
 
 func (c *console) runMatrix(ctx *cli.Context, p project.Project, cells []matrix.Cell) error {
 	junitFile, reportFile := matrix.Output(ctx.String("junit")), matrix.Output(ctx.String("results"))
+	if junitFile != "" && junitFile == reportFile {
+		return badUsage(ctx, "--junit and --results name the same file")
+	}
 	if err := cmp.Or(junitFile.Check(), reportFile.Check()); err != nil {
 		return err
 	}

@@ -145,6 +145,8 @@ type Trace struct {
 	Configured []string
 	// Declared are the sources that the build knows, used or not. Written are its declared outputs.
 	Declared, Written map[string]bool
+	// Editable are the outputs that people edit too, which stay in the fingerprint whatever Shared says.
+	Editable map[string]bool
 	// Shared is set when other builds write the same outputs, which then say nothing about this one.
 	Shared bool
 }

@@ -61,9 +61,12 @@ func (c compilation) make(ctx context.Context, force bool) error {
 	if force {
 		options = slices.Concat(options, []string{"--always-make"}, assumeOld(c.settled(c.outline)))
 	}
-	existed := map[string]bool{}
+	// existed holds the stamps of the targets that are there and not ours.
+	existed := map[string]string{}
 	for _, r := range c.outline.Rules {
-		existed[r.Target] = fsutil.Exists(r.Target) && !c.ledger.ours(r.Target)
+		if fsutil.Exists(r.Target) && !c.ledger.ours(r.Target) {
+			existed[r.Target] = stampOf(r.Target)
+		}
 	}
 	if err := fsutil.WriteFile(filepath.Join(c.journalDir(), settingName), []byte(c.setting)); err != nil {
 		return err
@@ -87,7 +90,7 @@ func (c compilation) make(ctx context.Context, force bool) error {
 }
 
 // record enters the targets as Make left them. After a failure, one that it wrote may be half a file.
-func (c compilation) record(ctx context.Context, existed, made map[string]bool, succeeded bool) {
+func (c compilation) record(ctx context.Context, existed map[string]string, made map[string]bool, succeeded bool) {
 	for path, recipe := range c.outline.recipes() {
 		e, stamp := c.ledger.Outputs[path], stampOf(path)
 		if e == nil {
@@ -96,8 +99,13 @@ func (c compilation) record(ctx context.Context, existed, made map[string]bool, 
 			continue
 		}
 		whole := made[path] && e.Stamp == stamp
+		before, wasThere := existed[path]
+		e.Rewritten = wasThere && (before != stamp || e.Rewritten && e.Stamp == stamp)
 		e.Setting, e.Recipe, e.Stamp = "", recipe, stamp
-		e.Ours = !existed[path] || made[path] && c.wroteAll(ctx, path, *e.Call)
+		e.Ours = !wasThere || made[path] && c.wroteAll(ctx, path, *e.Call)
+		if r, _ := c.outline.rule(path); e.Call == nil && succeeded {
+			e.Sources = contentOf(r.Prerequisites)
+		}
 		if succeeded || whole {
 			e.Setting = c.setting
 		}

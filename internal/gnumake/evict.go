@@ -14,6 +14,9 @@ func (c compilation) evict() (due []string, err error) {
 		e := c.ledger.Outputs[r.Target]
 		switch info, err := os.Stat(r.Target); {
 		case r.Phony, err == nil && info.IsDir():
+		case c.usersOwn(c.outline, c.ledger, r):
+			// An edit to it reaches what is made from it.
+			stale[r.Target] = e == nil || e.Stamp != stampOf(r.Target)
 		case c.madeOnce(r):
 			// It is stale only if it is ours, and would now be made in another way.
 			stale[r.Target] = c.ledger.ours(r.Target) && e.Recipe != recipes[r.Target]
@@ -25,7 +28,7 @@ func (c compilation) evict() (due []string, err error) {
 
 	var errs []error
 	for _, r := range c.outline.Rules {
-		if r.Phony || !stale[r.Target] {
+		if r.Phony || !stale[r.Target] || c.usersOwn(c.outline, c.ledger, r) {
 			continue
 		}
 		if c.compiles(c.outline, r) {

@@ -3,6 +3,7 @@ package gnumake
 import (
 	"slices"
 
+	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/internal/includes"
 )
@@ -29,6 +30,9 @@ func (s *System) graph(o outline, l ledger) graph {
 	for _, output := range l.calls(s.setting()) {
 		c := l.Outputs[output].Call
 		add(output, slices.DeleteFunc(c.files(), func(file string) bool { return l.Outputs[file] == nil && !fsutil.IsFile(file) }))
+		if c.links() {
+			add(output, buildsys.LinkerInputs(c.Dir, c.Argv))
+		}
 		for _, command := range c.commands() {
 			files, complete := scanner.Scan(command)
 			add(output, files)

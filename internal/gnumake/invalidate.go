@@ -2,6 +2,7 @@ package gnumake
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ func (s *System) Invalidate(_ context.Context, since buildsys.Since) (bool, erro
 	o, l := s.outline(), s.ledger()
 	// The journal of a build that was killed.
 	if setting, err := os.ReadFile(filepath.Join(s.journalDir(), settingName)); err == nil {
+		l.claimTorn(o, filepath.Join(s.journalDir(), settingName))
 		if _, err := s.absorb(l, o, string(setting)); err != nil {
 			return true, err
 		}
@@ -28,6 +30,15 @@ func (s *System) Invalidate(_ context.Context, since buildsys.Since) (bool, erro
 		}
 	}
 
+	// A rule with no prerequisites outlasts everything else, unless its recipe names a file that changed.
+	for _, r := range o.Rules {
+		if e := l.Outputs[r.Target]; e != nil && e.Call == nil && slices.ContainsFunc(since.Changes, func(change fingerprint.Change) bool {
+			return !outputs[change.Path] && strings.Contains(r.Recipe, filepath.Base(change.Path))
+		}) {
+			e.Recipe = ""
+		}
+	}
+
 	stale := map[string]bool{}
 	for _, change := range since.Changes {
 		switch path := change.Path; {
@@ -35,7 +46,7 @@ func (s *System) Invalidate(_ context.Context, since buildsys.Since) (bool, erro
 			continue
 		// Nothing says what a script, a makefile or a new file bears on.
 		case !read[path], change.Kind != fingerprint.Modified, slices.Contains(o.Makefiles, path), o.Partial:
-			return true, s.distrustAll()
+			return true, errors.Join(s.distrustAll(), s.saveLedger(l))
 		}
 		stale[change.Path] = true
 		for output, anyHeader := range g.anyHeader {

@@ -24,8 +24,12 @@ type entry struct {
 	Recipe string `json:"recipe"`
 	Stamp  string `json:"stamp"`
 	// Ours is set for a file that a build created or a compiler wrote. No other is ever deleted.
-	Ours bool  `json:"ours"`
-	Call *call `json:"call,omitempty"`
+	Ours bool `json:"ours"`
+	// Sources is a digest of the prerequisites of a target that no compiler makes.
+	Sources string `json:"sources,omitempty"`
+	// Rewritten is set for a file that was there before, and that a build's rule wrote again.
+	Rewritten bool  `json:"rewritten,omitempty"`
+	Call      *call `json:"call,omitempty"`
 }
 
 // stampOf changes whenever anyone writes the file. It is "" for what is missing, and for a folder.

@@ -78,15 +78,3 @@ func (s *System) compiles(o outline, r rule) bool {
 		return o.Routes[word] != "" || s.isShimName(filepath.Base(word))
 	})
 }
-
-// settled lists the files that a forced build must leave alone: the makefiles, and those that are made once from nothing,
-// such as a download or a copy of the default settings that the user then edits.
-func (s *System) settled(o outline) []string {
-	names := slices.Clone(o.TopMakefiles)
-	for _, r := range slices.Concat(o.Rules, o.TestRules) {
-		if r.Name != "" && !r.Phony && len(r.Prerequisites) == 0 && !s.compiles(o, r) && fsutil.Exists(r.Target) {
-			names = append(names, r.Name)
-		}
-	}
-	return names
-}

@@ -92,7 +92,7 @@ func (m *makefile) program(target, prerequisites, text string) string {
 	if v := m.byName[strings.Trim(target, "$(){}")]; strings.HasPrefix(target, "$") && v != nil && len(v.defaults) == 1 {
 		target = v.defaults[0]
 	}
-	if !regexp.MustCompile(`^\w[\w/-]*$`).MatchString(target) || regexp.MustCompile(`(?m)^\.PHONY.*[\s:]`+target+`(\s|$)`).MatchString(text) {
+	if oneOf(target, "HELP USAGE INFO CLEAN") || !regexp.MustCompile(`^\w[\w/-]*$`).MatchString(target) || regexp.MustCompile(`(?m)^\.PHONY.*[\s:]`+target+`(\s|$)`).MatchString(text) {
 		return ""
 	}
 	return target

@@ -43,7 +43,7 @@ func (w *Watch) Settle(ctx context.Context, build Build) (settled *fingerprint.S
 	}
 	after, err := fingerprint.Take(ctx, spec, w.latest)
 	if err == nil && build.Trace.Shared {
-		after, err = without(ctx, after, build.Trace.Written)
+		after, err = without(ctx, after, build.Trace)
 	}
 	if err != nil {
 		return nil, nil, err

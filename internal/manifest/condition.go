@@ -19,11 +19,26 @@ func (p *namePattern) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// buildTypePattern is a namePattern that some build type matches, since a misspelt one would silently never apply.
+type buildTypePattern namePattern
+
+func (p *buildTypePattern) UnmarshalText(text []byte) error {
+	if err := (*namePattern)(p).UnmarshalText(text); err != nil {
+		return err
+	}
+	for _, known := range []string{"release", "relwithdebinfo", "minsizerel", "debug"} {
+		if matched, _ := path.Match(strings.TrimPrefix(string(*p), "!"), known); matched {
+			return nil
+		}
+	}
+	return invalid("%q matches no build type", text).WithFix("write Release, RelWithDebInfo, MinSizeRel or Debug")
+}
+
 // foldName lets sse4.2 match the kernel's sse4_2.
 func foldName(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "_") }
 
 // matchNames reports whether facts hold enough of the plain patterns (all, or one) and none of the negated.
-func matchNames(patterns []namePattern, facts []string, needAll bool) bool {
+func matchNames[P ~string](patterns []P, facts []string, needAll bool) bool {
 	listed, found := 0, 0
 	for _, p := range patterns {
 		pattern, negated := strings.CutPrefix(string(p), "!")

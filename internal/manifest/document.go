@@ -70,11 +70,11 @@ type rule struct {
 }
 
 type condition struct {
-	Arch      archPatterns       `yaml:"arch"`
-	SDK       []versionRange     `yaml:"sdk"`
-	OS        names[namePattern] `yaml:"os"`
-	BuildType names[namePattern] `yaml:"build_type"`
-	CPU       names[namePattern] `yaml:"cpu"`
+	Arch      archPatterns            `yaml:"arch"`
+	SDK       []versionRange          `yaml:"sdk"`
+	OS        names[namePattern]      `yaml:"os"`
+	BuildType names[buildTypePattern] `yaml:"build_type"`
+	CPU       names[namePattern]      `yaml:"cpu"`
 }
 
 type requiresKeys struct {

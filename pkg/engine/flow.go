@@ -155,6 +155,7 @@ func (f *flow) publish(ctx context.Context, staged *store.Build) error {
 // learnOutputs notices a rebuild at a start that only the engine's own output seems to have caused.
 func (f *flow) learnOutputs(staged *store.Build) inputs.Idle {
 	suspects := inputs.Unmentioned(f.project.Dir, f.verdict.Changes, f.builder.Scripts())
+	suspects = slices.DeleteFunc(suspects, func(change fingerprint.Change) bool { return slices.Contains(staged.Basis.Settings, change.Path) })
 	if f.purpose != toStart || len(suspects) == 0 {
 		return f.idle()
 	}

@@ -30,6 +30,10 @@ func Test(ctx context.Context, o Options) (Result, error) {
 		return failed, cmp.Or(err, s.nothingBuilt())
 	}
 	if !canRetest(v.build) {
+		if v.state.Held {
+			return failed, problem.New(problem.Usage, "held-build-untestable", "the tests need the build folder, which has moved on from the build that rollback holds").
+				WithFix("check out that build's sources, and run: gpusetup build")
+		}
 		s.Progress.Say(progress.Note, "rebuilding: the tests need the build folder")
 		return s.rebuild(ctx, v)
 	}
