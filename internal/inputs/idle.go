@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/gpusetup/gpusetup/internal/buildsys"
 	"github.com/gpusetup/gpusetup/internal/fsutil"
 	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 )
@@ -18,7 +19,7 @@ import (
 // idleLimit is how many rebuilds to no effect it takes before files are judged to be the engine's output.
 const idleLimit = 2
 
-// Idle counts, by a pattern such as "/out/*.json", the rebuilds at a start that new files caused to no effect.
+// Idle counts, by a pattern such as "/out/*.json", the rebuilds at a start that such files caused to no effect.
 // An engine that writes such a file on each run would otherwise be rebuilt at each start.
 type Idle map[string]int
 
@@ -27,13 +28,18 @@ func (idle Idle) After(root string, changes []fingerprint.Change, sameBytes bool
 	next := Idle{}
 	maps.Copy(next, idle)
 	for _, change := range changes {
-		pattern := patternOf(root, change.Path)
+		rel, _ := fsutil.Below(root, change.Path)
+		pattern, itself := patternOf(root, change.Path), "/"+escape(filepath.ToSlash(rel))
 		switch {
 		case pattern == "":
 		case !sameBytes && len(changes) == 1:
 			delete(next, pattern)
+			delete(next, itself)
 		case sameBytes && (change.Kind == fingerprint.Added || idle[pattern] > 0):
 			next[pattern] = idle[pattern] + 1
+		case sameBytes && change.Kind == fingerprint.Modified && !buildsys.IsProse(change.Path):
+			// A file that was always there, such as the engine's settings, is judged by itself.
+			next[itself]++
 		}
 	}
 	return next

@@ -162,7 +162,7 @@ func (f *flow) learnOutputs(staged *store.Build) inputs.Idle {
 	idle := f.idle().After(f.project.Dir, suspects, staged.SameFiles(f.build))
 	for _, pattern := range idle.Patterns() {
 		if !slices.Contains(f.idle().Patterns(), pattern) {
-			f.Progress.Say(progress.Note, "new files like %s seem to be the engine's output, and will not count as changes", pattern[1:])
+			f.Progress.Say(progress.Note, "%s seems to be the engine's output, and will stop counting as a change; sources.include undoes that", pattern[1:])
 			return idle
 		}
 	}
