@@ -16,14 +16,24 @@ type logEntry struct {
 	output, command string
 }
 
+func parseLogEntry(line string) (logEntry, bool) {
+	fields := strings.Split(line, "\t")
+	if len(fields) != 5 {
+		return logEntry{}, false
+	}
+	start, _ := strconv.Atoi(fields[0])
+	end, _ := strconv.Atoi(fields[1])
+	return logEntry{time.Duration(start) * time.Millisecond, time.Duration(end) * time.Millisecond, fields[3], fields[4]}, true
+}
+
+func (s *System) ninjaLogFile() string { return filepath.Join(s.job.WorkDir, ".ninja_log") }
+
 func (s *System) readNinjaLog() []logEntry {
-	log, _ := os.ReadFile(filepath.Join(s.job.WorkDir, ".ninja_log"))
+	log, _ := os.ReadFile(s.ninjaLogFile())
 	var entries []logEntry
 	for line := range strings.Lines(string(log)) {
-		if fields := strings.Split(line, "\t"); len(fields) == 5 {
-			start, _ := strconv.Atoi(fields[0])
-			end, _ := strconv.Atoi(fields[1])
-			entries = append(entries, logEntry{time.Duration(start) * time.Millisecond, time.Duration(end) * time.Millisecond, fields[3], fields[4]})
+		if entry, ok := parseLogEntry(line); ok {
+			entries = append(entries, entry)
 		}
 	}
 	return entries

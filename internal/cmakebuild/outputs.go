@@ -34,11 +34,11 @@ func (s *System) redo(outputs []string) error {
 
 // dropFromNinjaLog is needed because for a custom command Ninja believes its log, and not the output's time.
 func (s *System) dropFromNinjaLog(outputs []string) error {
-	path := filepath.Join(s.job.WorkDir, ".ninja_log")
+	path := s.ninjaLogFile()
 	log, _ := os.ReadFile(path)
 	var kept strings.Builder
 	for line := range strings.Lines(string(log)) {
-		if fields := strings.Split(line, "\t"); len(fields) != 5 || !slices.Contains(outputs, s.real(fields[3])) {
+		if entry, ok := parseLogEntry(line); !ok || !slices.Contains(outputs, s.real(entry.output)) {
 			kept.WriteString(line)
 		}
 	}

@@ -17,7 +17,7 @@ func (c compilation) evict() (due []string, err error) {
 		case c.usersOwn(c.outline, c.ledger, r):
 			// An edit to it reaches what is made from it.
 			stale[r.Target] = e == nil || e.Stamp != stampOf(r.Target)
-		case c.madeOnce(r):
+		case c.madeOnce(c.outline, r):
 			// It is stale only if it is ours, and would now be made in another way.
 			stale[r.Target] = c.ledger.ours(r.Target) && e.Recipe != recipes[r.Target]
 		default:
@@ -54,8 +54,4 @@ func (c compilation) evict() (due []string, err error) {
 		}
 	}
 	return due, errors.Join(append(errs, c.saveLedger(c.ledger))...)
-}
-
-func (c compilation) madeOnce(r rule) bool {
-	return len(r.Prerequisites) == 0 && !c.compiles(c.outline, r)
 }

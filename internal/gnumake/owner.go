@@ -49,6 +49,11 @@ func contentOf(paths []string) string {
 	return fsutil.Digest(parts...)
 }
 
+// madeOnce reports whether a rule makes a file from nothing, and so never again once it is there.
+func (s *System) madeOnce(o outline, r rule) bool {
+	return !r.Phony && len(r.Prerequisites) == 0 && !s.compiles(o, r)
+}
+
 // editable reports whether a target is one that people edit, though a rule makes it: a default, or a copy of one.
 func (s *System) editable(o outline, l ledger, r rule) bool {
 	copies := strings.HasPrefix(strings.TrimSpace(r.Recipe), "cp ")
@@ -62,8 +67,7 @@ func (s *System) editable(o outline, l ledger, r rule) bool {
 func (s *System) settled(o outline) []string {
 	names, l := slices.Clone(o.TopMakefiles), s.ledger()
 	for _, r := range slices.Concat(o.Rules, o.TestRules) {
-		madeOnce := !r.Phony && len(r.Prerequisites) == 0 && !s.compiles(o, r) && fsutil.Exists(r.Target)
-		if r.Name != "" && (madeOnce || s.usersOwn(o, l, r) && isUpToDate(r)) {
+		if r.Name != "" && (s.madeOnce(o, r) && fsutil.Exists(r.Target) || s.usersOwn(o, l, r) && isUpToDate(r)) {
 			names = append(names, r.Name)
 		}
 	}

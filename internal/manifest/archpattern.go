@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpusetup/gpusetup/internal/version"
 	"github.com/gpusetup/gpusetup/pkg/gpu"
 )
 
@@ -130,15 +131,8 @@ func (p archPattern) match(arch gpu.Arch) bool {
 }
 
 func (b archBound) holds(arch gpu.Arch) bool {
-	switch order := cmp.Compare(rank(arch), rank(b.arch)); b.operator {
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
+	if holds, isInequality := version.Inequality(b.operator, cmp.Compare(rank(arch), rank(b.arch))); isInequality {
+		return holds
 	}
 	// With the same processor, only opposite features (xnack+ and xnack-) keep the two apart.
 	return b.arch.Processor() == arch.Processor() && gpu.Covers(b.arch.Code(), arch)

@@ -26,8 +26,8 @@ func (p *buildTypePattern) UnmarshalText(text []byte) error {
 	if err := (*namePattern)(p).UnmarshalText(text); err != nil {
 		return err
 	}
-	for _, known := range []string{"release", "relwithdebinfo", "minsizerel", "debug"} {
-		if matched, _ := path.Match(strings.TrimPrefix(string(*p), "!"), known); matched {
+	for _, known := range BuildTypes() {
+		if matched, _ := path.Match(strings.TrimPrefix(string(*p), "!"), foldName(known)); matched {
 			return nil
 		}
 	}

@@ -50,9 +50,9 @@ type buildType string
 
 func (b *buildType) UnmarshalText(text []byte) error {
 	*b = buildType(text)
-	for _, known := range []buildType{"Release", "RelWithDebInfo", "MinSizeRel", "Debug"} {
-		if strings.EqualFold(string(known), string(text)) {
-			*b = known
+	for _, known := range BuildTypes() {
+		if strings.EqualFold(known, string(text)) {
+			*b = buildType(known)
 		}
 	}
 	if !isFolderName(string(text)) {
@@ -156,3 +156,6 @@ func (n *names[T]) UnmarshalText(text []byte) error {
 }
 
 func isSeparator(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
+
+// BuildTypes are those that can be built, as CMake spells them.
+func BuildTypes() []string { return []string{"Release", "RelWithDebInfo", "MinSizeRel", "Debug"} }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/machine"
+	"github.com/gpusetup/gpusetup/internal/manifest"
 	"github.com/gpusetup/gpusetup/internal/proc"
 	"github.com/gpusetup/gpusetup/internal/store"
 	"github.com/gpusetup/gpusetup/internal/toolchain"
@@ -90,7 +91,7 @@ func canonical(request record.Request, home string) (record.Request, error) {
 
 // BuildType spells a build type as CMake does. An unknown one is refused, since CMake would build it with no flags at all.
 func BuildType(name string) (string, error) {
-	known := []string{"", "Release", "RelWithDebInfo", "MinSizeRel", "Debug"}
+	known := append(manifest.BuildTypes(), "")
 	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
 		return known[i], nil
 	}

@@ -56,19 +56,25 @@ func (r Range) Allows(version string) bool {
 
 func (b bound) holds(have []int) bool {
 	order := slices.Compare(append(slices.Clip(have), 0, 0)[:len(b.numbers)], b.numbers)
-	switch b.operator {
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
-	case "!=":
-		return order != 0
+	if holds, isInequality := Inequality(b.operator, order); isInequality {
+		return holds
 	}
-	return order == 0
+	return (order == 0) != (b.operator == "!=")
+}
+
+// Inequality applies <, <=, > or >= to the result of a comparison. isInequality is false for any other operator.
+func Inequality(operator string, order int) (holds, isInequality bool) {
+	switch operator {
+	case "<":
+		return order < 0, true
+	case "<=":
+		return order <= 0, true
+	case ">":
+		return order > 0, true
+	case ">=":
+		return order >= 0, true
+	}
+	return false, false
 }
 
 func leadingNumbers(text string) []int {
