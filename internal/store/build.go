@@ -51,7 +51,7 @@ type Basis struct {
 	TestedDriver string     `json:"tested_driver,omitempty"`
 	// Folders holds a digest of the sources' names in each folder outside the project that the build took some from.
 	Folders map[string]string `json:"folders,omitempty"`
-	// Idle counts, by pattern, the rebuilds in a row that new files of that pattern caused to no effect.
+	// Idle counts, by pattern, the rebuilds at a start that such files caused to no effect.
 	Idle  map[string]int `json:"idle,omitempty"`
 	Files []File         `json:"files"`
 }
