@@ -29,9 +29,7 @@ tasks:
   test:
     desc: Install the test toolchains, and run every test
     deps: [toolchains]
-    cmds:
-      - go test -timeout 30m {{.CLI_ARGS | default "./..."}}
-      - sh -c '. scripts/lib.sh && warn_of_skips'
+    cmd: sh scripts/test.sh {{.CLI_ARGS | default "./..."}}
 
   lint:
     desc: Run golangci-lint, go vet, the check of the released Go API, and the linters for Python, shell and workflows

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,8 +88,9 @@ func runScripts(t *testing.T, scripts []string, variables ...string) {
 	t.Helper()
 	testenv.HIPClang(t)
 	variables = append(variables,
-		"CUDA12="+testenv.CUDA(t, "12.4"), "CUDA13="+testenv.CUDA(t, "13.0"),
-		"CMAKE4="+filepath.Dir(testenv.CMake4(t)), "TOOLCHAINS="+testenv.Dir(), "REPO="+testenv.Repository(),
+		"CUDA12="+filepath.Join(testenv.Dir(), "cuda-12.4"), "CUDA13="+filepath.Join(testenv.Dir(), "cuda-13.0"),
+		"CMAKE4="+filepath.Join(testenv.Dir(), "cmake-4", "bin"), "TOOLCHAINS="+testenv.Dir(),
+		"REPO="+testenv.Repository(),
 	)
 	testscript.Run(t, testscript.Params{
 		Files: scripts, Cmds: scriptCommands(), RequireUniqueNames: true, Condition: scriptCondition,
@@ -96,7 +100,25 @@ func runScripts(t *testing.T, scripts []string, variables ...string) {
 				name, value, _ := strings.Cut(entry, "=")
 				env.Setenv(name, value)
 			}
+			needToolchains(env, scripts)
 			return os.MkdirAll(home, 0o777)
 		},
 	})
+}
+
+// needToolchains skips a script that names a toolchain which is not installed.
+func needToolchains(env *testscript.Env, scripts []string) {
+	t, _ := env.T().(testing.TB)
+	isThisOne := func(script string) bool { return filepath.Base(script) == path.Base(t.Name())+".txtar" }
+	text, err := os.ReadFile(scripts[slices.IndexFunc(scripts, isThisOne)])
+	if err != nil {
+		t.Fatal(err)
+	}
+	named := regexp.MustCompile(`\$\{?(CUDA1[23]|CMAKE4|TOOLCHAINS)\}?(/[\w.-]+)?`)
+	for _, match := range named.FindAllStringSubmatch(string(text), -1) {
+		if match[1] != "TOOLCHAINS" {
+			match[2] = ""
+		}
+		testenv.Need(t, env.Getenv(match[1])+match[2])
+	}
 }

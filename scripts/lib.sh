@@ -17,13 +17,15 @@ apt_install() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null
 }
 
+conda_manager() { command -v micromamba || command -v mamba || which conda; }
+
 # conda_install NAME PACKAGE... makes the prefix $toolchains/NAME from conda-forge.
 conda_install() {
   prefix=$toolchains/$1
   shift
   [ "$(cat "$prefix/.installed" 2>/dev/null)" != "$*" ] || return 0
-  manager=$(command -v micromamba || command -v mamba || which conda) || {
-    echo "the tests take CUDA from conda-forge: install micromamba, mamba or conda" >&2
+  manager=$(conda_manager) || {
+    echo "$* comes from conda-forge: install micromamba, mamba or conda" >&2
     return 1
   }
   echo "installing: $*" >&2

@@ -23,8 +23,7 @@ Examples:
    gpusetup build --again --build-type Debug
    gpusetup build --target server --target quantize
    gpusetup build -C path/to/engine --arch gfx1030,gfx90a -D BUILD_TESTING=OFF`,
-		Flags: buildFlags(againFlag(), requireSmokeFlag(),
-			switchFlag("no-smoke", "do not run the smoke tests; the next run or build does"),
+		Flags: buildFlags(againFlag(), requireSmokeFlag(), noSmokeFlag(),
 			switchFlag("timings", "show the slowest steps and the use of the cores, and write a trace"),
 			switchFlag("install", "install a missing SDK, compiler or tool, after asking; never a driver"),
 			yesFlag(), noRootFlag()),

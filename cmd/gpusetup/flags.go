@@ -101,6 +101,14 @@ func requireSmokeFlag() cli.Flag {
 	return switchFlag("require-smoke", "fail if the smoke test cannot run")
 }
 
+func noSmokeFlag() cli.Flag {
+	return switchFlag("no-smoke", "do not run the smoke tests; the next run or build does")
+}
+
+func filterFlag() cli.Flag {
+	return textFlag("filter", "run only the tests that have `TEXT` in their names")
+}
+
 // installAtStartFlag has no variable: a GPUSETUP_INSTALL that is set for builds must not make a start install anything.
 func installAtStartFlag() cli.Flag {
 	return &cli.BoolFlag{
@@ -142,6 +150,7 @@ func (c *console) optionsOf(ctx *cli.Context) (engine.Options, error) {
 		Jobs: ctx.Int("jobs"), Cache: ctx.String("cache"), CacheStore: ctx.String("cache-store"),
 		Timings: ctx.Bool("timings"), Engine: ctx.String("engine"), Progress: c.printer.Event,
 		NoBuild: ctx.Bool("no-build"), Again: ctx.Bool("again"), NoSmoke: ctx.Bool("no-smoke"),
+		TestFilter: ctx.String("filter"),
 		Request: record.Request{
 			Backend: gpu.Backend(ctx.String("backend")), GPUs: listOf(ctx, "gpu"), Defines: definesOf(ctx),
 			SDK: ctx.String("sdk"), HostCompiler: ctx.String("host-compiler"),

@@ -43,6 +43,7 @@ func (c *console) commands() []*cli.Command {
 		c.targetsCommand(),
 		c.detectCommand(),
 		c.testCommand(),
+		c.watchCommand(),
 		c.doctorCommand(),
 		c.explainCommand(),
 		c.inspectCommand(),

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gpusetup/gpusetup/internal/base/shell"
 	"github.com/gpusetup/gpusetup/pkg/engine"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/progress"
@@ -25,8 +26,10 @@ func (c *console) runCommand() *cli.Command {
 Examples:
    gpusetup run -- --model llama.gguf --port 8080
    gpusetup run --engine quantize -- llama.gguf
+   gpusetup run --under 'gdb --args' -- --self-test
    gpusetup run -C exported/folder`,
 		Flags: buildFlags(againFlag(), engineFlag(), requireSmokeFlag(), strictFlag(), noBuildFlag(),
+			textFlag("under", "start the engine under `COMMAND`, such as a debugger, a sanitizer or a profiler"),
 			installAtStartFlag(), yesFlag(), noRootFlag()),
 		Action: func(ctx *cli.Context) error {
 			o, err := c.optionsOf(ctx)
@@ -43,7 +46,7 @@ Examples:
 				return err
 			}
 			restoreIgnoredSignals()
-			return ready.Exec(ctx.Args().Slice()...)
+			return ready.ExecUnder(shell.Split(ctx.String("under")), ctx.Args().Slice()...)
 		},
 	}
 }

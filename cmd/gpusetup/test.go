@@ -18,11 +18,11 @@ Examples:
 		Flags: buildFlags(againFlag(), requireSmokeFlag(),
 			// GPUSETUP_ENSURE belongs to env, and must not make a test compile anything.
 			&cli.BoolFlag{Name: "ensure", Usage: "rebuild first if anything has changed", DisableDefaultText: true},
-			textFlag("filter", "run only the tests that have `TEXT` in their names")),
+			filterFlag()),
 		Action: func(ctx *cli.Context) error {
 			result := engine.Result{Outcome: engine.Failed}
 			o, err := c.options(ctx)
-			o.EnsureFresh, o.TestFilter = ctx.Bool("ensure"), ctx.String("filter")
+			o.EnsureFresh = ctx.Bool("ensure")
 			if err == nil {
 				result, err = engine.Test(ctx.Context, o)
 			}

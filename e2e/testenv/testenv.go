@@ -2,9 +2,11 @@
 package testenv
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -24,9 +26,25 @@ func Need(tb testing.TB, path string) string {
 		if os.Getenv("CI") != "" && runtime.GOOS == "linux" {
 			tb.Fatalf("missing toolchain: %v", err)
 		}
+		noteSkip(tb, path)
 		tb.Skipf("run ./task test to install the toolchains: %v", err)
 	}
 	return path
+}
+
+// noteSkip adds a test to the list that `./task test` prints at its end, with where the missing file would come from.
+func noteSkip(tb testing.TB, missing string) {
+	tb.Helper()
+	list, err := os.OpenFile(os.Getenv("GPUSETUP_TEST_SKIPS"), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return
+	}
+	defer list.Close()
+	source := "debian"
+	if name, isOurs := strings.CutPrefix(missing, Dir()); isOurs && !strings.HasPrefix(name[1:], "debian") {
+		source = "conda"
+	}
+	fmt.Fprintln(list, source, tb.Name())
 }
 
 // CUDA returns the root of a CUDA release, such as "13.0".

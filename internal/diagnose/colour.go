@@ -50,3 +50,6 @@ func sequenceLength(rest []byte) int {
 	}
 	return 0
 }
+
+// Plain returns a tool's output without its colour codes and hyperlinks.
+func Plain(text string) string { return string(appendPlain(nil, []byte(text))) }

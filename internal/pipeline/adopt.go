@@ -52,7 +52,7 @@ func (s *Session) adopt(ctx context.Context, v *view, target plan.Target, tried 
 		var candidate Candidate
 		candidate, miss = ProduceAndProve(ctx, adopter, s.store, Site{
 			GPUs: target.GPUs, Env: target.Env, Secrets: s.secrets(v.request), Advisor: target.Advisor(),
-			Progress: s.Progress, RequireSmoke: s.RequireSmoke,
+			Progress: s.Progress, RequireSmoke: s.RequireSmoke, NoSmoke: s.NoSmoke,
 		})
 		tried.Record = adopter.Record()
 		*tried = tried.withCandidate(candidate)

@@ -147,12 +147,14 @@ func (s *Session) publish(v *view, target plan.Target, c Candidate, tried *attem
 	return nil
 }
 
-// linkCommands puts a build's compile commands where editors look for them.
-func (s *Session) linkCommands(file string) {
-	if !fsutil.Exists(file) {
-		return
+// updateEditors writes a build's compile commands for clangd. If link is set, it also points the paths at which editors
+// look at that build's commands.
+func (s *Session) updateEditors(compiler *compile.Compiler, link bool) {
+	dir, err := compiler.WriteForClangd()
+	if dir != "" && link {
+		err = cmp.Or(err, s.store.LinkClangd(dir), fsutil.LinkOrCopy(compiler.CommandsFile(), s.store.CompileCommandsFile()))
 	}
-	if err := fsutil.LinkOrCopy(file, s.store.CompileCommandsFile()); err != nil {
+	if err != nil {
 		s.Progress.Say(progress.Warning, "cannot update the compile commands for editors: %v", err)
 	}
 }

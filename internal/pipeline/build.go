@@ -92,6 +92,7 @@ func (s *Session) refresh(ctx context.Context, v *view, action Action) (Result, 
 func (s *Session) rebuild(ctx context.Context, v *view) (Result, error) {
 	earlier := v.state.Request
 	tried, err := s.runStages(ctx, v)
+	s.consumed = tried.sources
 	s.secrets(v.request).HideInProblem(err)
 	switch {
 	case err == nil || ctx.Err() != nil:

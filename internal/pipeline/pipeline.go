@@ -78,16 +78,14 @@ func (s *Session) compile(ctx context.Context, v *view, target plan.Target, trie
 	*tried = tried.withCandidate(candidate)
 	v.noteVariables(candidate.Inputs)
 	if err != nil {
-		// An editor needs the commands most when the code does not compile. A published build keeps its own.
-		if v.build == nil {
-			s.linkCommands(compiler.CommandsFile())
-		}
+		// An editor needs the commands most when the code does not compile. A published build keeps its links.
+		s.updateEditors(compiler, v.build == nil)
 		return explainSelection(err, v.request.Targets)
 	}
 	if err := s.publish(v, compiler.Plan().Target, candidate, tried); err != nil {
 		return err
 	}
-	s.linkCommands(compiler.CommandsFile())
+	s.updateEditors(compiler, true)
 	return nil
 }
 

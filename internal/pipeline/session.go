@@ -15,6 +15,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/state/portable"
 	"github.com/gpusetup/gpusetup/internal/state/store"
 	"github.com/gpusetup/gpusetup/pkg/detect"
+	"github.com/gpusetup/gpusetup/pkg/fingerprint"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 	"github.com/gpusetup/gpusetup/pkg/record"
@@ -61,6 +62,10 @@ type Session struct {
 	retrying bool
 	// carried is the id of the build into which this session has moved the engine's files, or "".
 	carried string
+	// watching is set for a round of Watch.
+	watching bool
+	// consumed is the snapshot of the files from which this session has tried to build, or nil.
+	consumed *fingerprint.Snapshot
 }
 
 // Open finds the project and its state folder. It writes nothing.

@@ -38,14 +38,18 @@ func (s *Session) Test(ctx context.Context) (Result, error) {
 		return failed, cmp.Or(err, s.nothingBuilt())
 	}
 
+	// Whoever watches wants the sources as they are saved, whatever a rollback holds.
+	held := v.state.Held && !s.watching
 	switch {
 	case v.build == nil:
-	case v.state.Held && !canRetest(v.build):
+	case held && !canRetest(v.build):
 		return failed, problem.New(problem.Usage, "held-build-untestable",
 			"the tests need the build folder, which has moved on from the build that rollback holds").
 			WithFix("check out that build's sources, and run: gpusetup build")
-	case s.EnsureFresh && !v.verdict.Fresh() && !v.state.Held:
+	case s.EnsureFresh && !v.verdict.Fresh() && !held:
 		s.Progress.Say(progress.Note, "rebuilding: %s", prose.Some(v.verdict.Reasons))
+	case s.watching && s.NoSmoke:
+		return resultOf(Fresh, v.build), nil
 	case !canRetest(v.build):
 		s.Progress.Say(progress.Note, "rebuilding: the tests need the build folder")
 	default:

@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/base/proc"
 	"github.com/gpusetup/gpusetup/internal/pipeline"
@@ -75,6 +77,28 @@ func (e *Engine) Exec(args ...string) error {
 	err := proc.Become(append([]string{e.Record.Engine}, args...), e.Env, e.lease)
 	return problem.New(problem.Check, "engine-not-started", "cannot start %s: %v", e.Record.Engine, err).
 		WithFix("if the state folder's disk does not allow programs to run, pass --state-dir with one that does")
+}
+
+// ExecUnder is like [Engine.Exec], but starts a tool such as a debugger or a profiler, with the engine and args added to
+// the tool's own words. A tool that is not on PATH is looked for in the SDK that the engine was built with.
+func (e *Engine) ExecUnder(tool []string, args ...string) error {
+	if len(tool) == 0 || e.Record.Engine == "" {
+		return e.Exec(args...)
+	}
+	program, err := proc.LookPath(tool[0], "", e.Env)
+	where := "on PATH"
+	if sdk := e.Record.SDK; err != nil && sdk != nil && sdk.Root != "" && filepath.Base(tool[0]) == tool[0] {
+		bin := filepath.Join(sdk.Root, "bin")
+		where += " or in " + bin
+		program, err = proc.LookPath(filepath.Join(bin, tool[0]), "", e.Env)
+	}
+	if err != nil {
+		return problem.New(problem.Usage, "tool-not-found", "there is no program %s %s", tool[0], where).
+			WithFix("install it, or give --under its path")
+	}
+	err = proc.Become(slices.Concat([]string{program}, tool[1:], []string{e.Record.Engine}, args), e.Env, e.lease)
+	return problem.New(problem.Check, "engine-not-started", "cannot start %s: %v", program, err).
+		WithFix("check that it runs by itself")
 }
 
 // Close lets the build be pruned once it is old and no longer runs.

@@ -8,6 +8,7 @@ import (
 	"github.com/gpusetup/gpusetup/internal/base/fsutil"
 	"github.com/gpusetup/gpusetup/internal/base/prose"
 	"github.com/gpusetup/gpusetup/internal/build/compilecache"
+	"github.com/gpusetup/gpusetup/internal/build/messages"
 	"github.com/gpusetup/gpusetup/internal/build/schedule"
 	"github.com/gpusetup/gpusetup/internal/build/workarea"
 	"github.com/gpusetup/gpusetup/internal/buildsys"
@@ -30,6 +31,8 @@ type Compiler struct {
 	cache *compilecache.Session
 	// runs are the commands that the driver ran in the latest attempt.
 	runs []driver.Run
+	// messages is what the compilers have printed in all attempts, or nil before the first one.
+	messages *messages.Summary
 	// reused is set while the build folder holds the work of an earlier build.
 	reused bool
 	// level is the optimisation flag of the GPU sources, and steps is how many steps have run.
@@ -109,7 +112,11 @@ func (c *Compiler) compile(ctx context.Context) error {
 	if err := c.openCache(ctx); err != nil {
 		return err
 	}
-	if err := c.attemptWithRepairs(ctx); err != nil {
+	err := c.attemptWithRepairs(ctx)
+	if ctx.Err() == nil {
+		c.showMessages()
+	}
+	if err != nil {
 		c.configureAgainIfMissing(err)
 		return err
 	}

@@ -72,7 +72,7 @@ func tailOf(path string) string {
 	defer file.Close()
 	_, _ = file.Seek(-most, io.SeekEnd) // it fails for a shorter log, which is then read whole
 	data, _ := io.ReadAll(file)
-	return regexp.MustCompile(`\x1b\[[\d;]*[A-Za-z]|\r`).ReplaceAllString(string(data), "")
+	return strings.ReplaceAll(diagnose.Plain(string(data)), "\r", "")
 }
 
 // lastLines is the evidence for a failure in whose log no line looks like an error.

@@ -22,6 +22,7 @@ func (c *Compiler) collectRuns(began time.Time) {
 	job, hide := c.plan.Job, c.plan.Secrets().Hide
 	runs, said := driver.ReadJournal(job), c.area.Changes()
 	c.runs = lists.Filter(runs, func(run driver.Run) bool { return !run.Start.Before(began) })
+	c.collectMessages(c.runs)
 	configured := map[string]bool{}
 	for _, command := range c.description.Commands {
 		configured[command.Object] = true

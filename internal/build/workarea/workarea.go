@@ -36,6 +36,9 @@ func (d Dir) LogDir() string { return filepath.Join(string(d), store.LogsName) }
 // Log is the file for a phase's output.
 func (d Dir) Log(phase string) string { return filepath.Join(d.LogDir(), phase+".log") }
 
+// ClangdDir holds the compile commands as clangd needs them.
+func (d Dir) ClangdDir() string { return filepath.Join(string(d), store.ClangdName) }
+
 // InputsFile holds the snapshot of the sources as the build folder last saw them.
 func (d Dir) InputsFile() string { return filepath.Join(string(d), "inputs") }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/base/fsutil"
+	"github.com/gpusetup/gpusetup/internal/diagnose"
 )
 
 // compileError is an error in a compiler's output.
@@ -21,14 +22,12 @@ func (e compileError) sameAs(other compileError) bool {
 // readErrors finds the errors in the output of GCC, clang, MSVC or a compiler with EDG's front end.
 func readErrors(output, dir string) []compileError {
 	const mostErrors, mostExcerpt = 200, 4096
-	colour := regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
 	heading := regexp.MustCompile(`^(\S.*?)(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)) ?: (?:fatal |catastrophic )?` +
 		`(error|warning)[^:]{0,12}: (.*)`)
 	quotes := strings.NewReplacer("‘", "'", "’", "'", `"`, "'")
 	var errs []compileError
 	inError := false
-	for line := range strings.Lines(output) {
-		line = colour.ReplaceAllString(line, "")
+	for line := range strings.Lines(diagnose.Plain(output)) {
 		match := heading.FindStringSubmatch(strings.TrimRight(line, "\r\n"))
 		switch {
 		case len(errs) == mostErrors:

@@ -15,11 +15,11 @@ import (
 // GateVariable names a folder that gate.Open has prepared. If it is set, compiles are held back when memory is short.
 const GateVariable = "GPUSETUP_CC_GATE"
 
-// run makes one attempt, through the gate if there is one. If hold is set, the command can be repeated, and its output
-// is kept in the result and not printed.
-func (c command) run(ctx context.Context, next attempt, hold bool) (last result) {
-	dir := c.env.Get(GateVariable)
-	if dir == "" || !hold {
+// run makes one attempt, through the gate if there is one. The output of a command that can be repeated, or that
+// links, is kept in the result and not printed.
+func (c command) run(ctx context.Context, next attempt, repeatable bool) (last result) {
+	dir, hold := c.env.Get(GateVariable), repeatable || c.links() && c.isHeard()
+	if dir == "" || !repeatable {
 		return c.execute(ctx, next, hold)
 	}
 	gate.At(dir).Run(gate.Compile{ForGPU: c.isForGPU(), Output: c.output(), Attempt: func(mark string) gate.Outcome {

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,6 +29,21 @@ type Run struct {
 	Took    time.Duration `json:"ns"`
 	// Peak is the memory of its largest process, in bytes.
 	Peak int64 `json:"peak,omitempty"`
+
+	// entry is the journal's file. It holds a line of JSON, and then what the command printed.
+	entry      string
+	hasPrinted bool
+}
+
+// Printed returns the warnings and reports of a command that succeeded. It needs the journal to be there still.
+// They are read only on request, since those of a whole build can be too large to hold.
+func (r Run) Printed() string {
+	if !r.hasPrinted {
+		return ""
+	}
+	data, _ := os.ReadFile(r.entry)
+	_, printed, _ := bytes.Cut(data, []byte("\n"))
+	return string(printed)
 }
 
 // End is when the command was over.
@@ -39,7 +55,7 @@ func (r Run) IsCheck() bool { return command{dir: r.Dir}.isCheck() }
 // JournalDir is the folder in which a build folder's commands are recorded, a file for each.
 func JournalDir(workDir string) string { return filepath.Join(workDir, "gpusetup-journal") }
 
-func record(journal string, run Run) error {
+func record(journal string, run Run, printed []byte) error {
 	data, err := json.Marshal(run)
 	if err == nil {
 		err = os.MkdirAll(journal, 0o777)
@@ -47,7 +63,8 @@ func record(journal string, run Run) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(journal, fmt.Sprint(os.Getpid(), "-", run.Start.UnixNano())), data, 0o600)
+	entry := filepath.Join(journal, fmt.Sprint(os.Getpid(), "-", run.Start.UnixNano()))
+	return os.WriteFile(entry, slices.Concat(data, []byte("\n"), printed), 0o600)
 }
 
 // ReadJournal lists the commands in a job's journal, in the order in which they ended. Their paths are the real ones.
@@ -55,8 +72,10 @@ func ReadJournal(job buildsys.Job) []Run {
 	var runs []Run
 	files, _ := os.ReadDir(JournalDir(job.WorkDir))
 	for _, file := range files {
-		data, _ := os.ReadFile(filepath.Join(JournalDir(job.WorkDir), file.Name()))
-		var run Run
+		run := Run{entry: filepath.Join(JournalDir(job.WorkDir), file.Name())}
+		data, _ := os.ReadFile(run.entry)
+		data, printed, _ := bytes.Cut(data, []byte("\n"))
+		run.hasPrinted = len(printed) > 0
 		// A kill can leave a file half written.
 		if err := json.Unmarshal(data, &run); err != nil || len(run.Argv) == 0 {
 			continue

@@ -55,11 +55,34 @@ func (c command) handle(ctx context.Context) int {
 		if run.Failed && last.fallback != nil {
 			run.Fallback = last.fallback.argv
 		}
-		if err := record(journal, run); err != nil && last.err == nil {
+		if err := record(journal, run, c.forUser(last)); err != nil && last.err == nil {
 			return exitCode(err)
 		}
 	}
 	return exitCode(last.err)
+}
+
+// isHeard reports whether the command's messages are meant for the user, who sees none of the build tool's output.
+// They are not if the command only asks the compiler something, or if the project sends them to a file.
+func (c command) isHeard() bool {
+	info, err := os.Stderr.Stat()
+	isPipe := err == nil && info.Mode()&os.ModeNamedPipe != 0
+	return isPipe && !c.spec.Foreign && !c.isCheck() && c.output() != "" && c.output() != os.DevNull
+}
+
+// forUser returns what a command that succeeded has printed for the user. A failure is diagnosed from the log.
+func (c command) forUser(r result) []byte {
+	if r.err != nil || !c.isHeard() {
+		return nil
+	}
+	printed := slices.Clone(r.stderr)
+	// MSVC prints its warnings on stdout, among lines that are meant for the build tool.
+	for line := range bytes.Lines(r.stdout) {
+		if bytes.Contains(line, []byte(": warning ")) {
+			printed = append(printed, line...)
+		}
+	}
+	return printed
 }
 
 // execute runs the compiler. If hold is set, the output is kept in the result and not printed.

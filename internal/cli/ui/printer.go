@@ -40,7 +40,7 @@ type Printer struct {
 	status status
 	// reported is the status that was last printed as a plain line, or the one at the start of the phase.
 	reported status
-	// pending is non-nil while an activity waits to be printed as a plain line.
+	// pending is non-nil while a phase is under way and its status waits to be printed as a plain line.
 	pending *time.Timer
 	// logger is created for the first message. Starting an up-to-date engine prints none, and so avoids that cost.
 	logger *log.Logger
@@ -66,12 +66,25 @@ func (p *Printer) Event(event progress.Event) {
 func (p *Printer) showWork(event progress.Event) {
 	advances := event.Kind == progress.Step || event.Kind == progress.Activity
 	switch {
-	case p.Level == Normal && (event.Kind == progress.Started || advances):
-		p.advance(event, time.Now())
-	case p.Level == Verbose && event.Kind == progress.Started:
+	case p.Level == Quiet:
+	case event.Kind == progress.Started && p.Level == Verbose:
 		p.line(p.paint(bold, "== "+event.Text))
-	case p.Level == Verbose && !advances:
-		p.line(event.Text)
+		p.advance(event, time.Now())
+	case event.Kind == progress.Started || advances:
+		p.advance(event, time.Now())
+	case p.Level == Verbose:
+		p.echo(event.Text)
+	}
+}
+
+// echo prints a tool's line, which shows as well as a status would that the work goes on.
+func (p *Printer) echo(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	fmt.Fprintln(p.Out, strings.TrimRight(text, " "))
+	if p.pending != nil {
+		p.reported.at = time.Now()
+		p.printAt(p.reported.at.Add(longestSilence))
 	}
 }
 
@@ -81,7 +94,6 @@ func (p *Printer) advance(event progress.Event, now time.Time) {
 	if event.Kind == progress.Started {
 		p.status = status{phase: event.Text, began: now, at: now}
 		p.reported = p.status
-		p.dropPending()
 	} else {
 		p.status.done, p.status.total, p.status.left, p.status.at = event.Done, event.Total, event.Left, now
 		if event.Kind == progress.Activity {
@@ -89,27 +101,36 @@ func (p *Printer) advance(event progress.Event, now time.Time) {
 		}
 	}
 	// Some CI systems give a job a terminal, and keep every redraw in its log.
-	if ci := p.Env.Get("CI"); p.isTerminal() && (ci == "" || ci == "false" || ci == "0") {
+	ci := p.Env.Get("CI")
+	switch {
+	case p.Level == Normal && p.isTerminal() && (ci == "" || ci == "false" || ci == "0"):
 		p.draw()
-	} else if p.status.isNews(p.reported) {
-		p.reported = p.status
-		p.dropPending()
-		fmt.Fprintln(p.Out, p.status.plain())
-	} else if event.Kind == progress.Activity && p.pending == nil {
-		p.printLater(p.reported.at.Add(quietTime).Sub(now))
+	case p.Level == Normal && p.status.isNews(p.reported):
+		p.printStatus(now)
+	case p.status.activity != p.reported.activity:
+		// A tool may say what it is doing and then fall silent.
+		p.printAt(p.reported.at.Add(quietTime))
+	default:
+		p.printAt(p.reported.at.Add(longestSilence))
 	}
 }
 
-// printLater prints the status after a delay, since a tool may say what it is doing and then fall silent.
-func (p *Printer) printLater(delay time.Duration) {
+// printStatus prints the status as a plain line, and will do so again unless something else is printed first.
+func (p *Printer) printStatus(now time.Time) {
+	p.status.left, p.status.at = p.status.left-now.Sub(p.status.at), now
+	p.reported = p.status
+	fmt.Fprintln(p.Out, p.status.plain())
+	p.printAt(now.Add(longestSilence))
+}
+
+func (p *Printer) printAt(when time.Time) {
+	p.dropPending()
 	var timer *time.Timer
-	timer = time.AfterFunc(delay, func() {
+	timer = time.AfterFunc(time.Until(when), func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if p.pending == timer {
-			p.status.at = time.Now()
-			p.reported, p.pending = p.status, nil
-			fmt.Fprintln(p.Out, p.status.plain())
+			p.printStatus(time.Now())
 		}
 	})
 	p.pending = timer

@@ -6,8 +6,12 @@ import (
 	"time"
 )
 
-// quietTime is the least time between two lines of progress in a log.
-const quietTime = 15 * time.Second
+// quietTime is the least time between two lines of progress in a log, and longestSilence the most. One compile can take
+// minutes, and a silent build looks hung, to people and to CI's timeouts.
+const (
+	quietTime      = 15 * time.Second
+	longestSilence = 30 * time.Second
+)
 
 // status is the progress of a phase.
 type status struct {
@@ -44,11 +48,14 @@ func (s status) plain() string {
 	if s.activity != "" {
 		return fmt.Sprintf("%s, after %s: %s", s.phase, elapsed, s.activity)
 	}
+	if s.total == 0 {
+		return fmt.Sprintf("%s: still running after %s", s.phase, elapsed)
+	}
 	return fmt.Sprintf("%s: %d/%d after %s%s", s.phase, s.done, s.total, elapsed, timeLeft(", ", s.left))
 }
 
 // isNews reports whether enough time and progress have passed since an earlier status to log this one.
-// A phase with a count of steps gets at most ten lines, and a short phase gets none.
+// That is once for each tenth of a phase's steps, and never in a short phase.
 func (s status) isNews(since status) bool {
 	if s.activity != "" {
 		return s.at.Sub(since.at) >= quietTime

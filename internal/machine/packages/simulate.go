@@ -14,10 +14,10 @@ import (
 	"github.com/gpusetup/gpusetup/internal/machine/packages/table"
 )
 
-// simulation is a command that prints what an install would do.
+// simulation has the commands that print what an install would do, and how much it would download.
 type simulation struct {
-	argv    []string
-	manager table.Manager
+	argv, sizeArgv []string
+	manager        table.Manager
 }
 
 func (s Site) simulationOf(sudo, command []string) simulation {
@@ -29,7 +29,12 @@ func (s Site) simulationOf(sudo, command []string) simulation {
 		sudo = nil
 	}
 	flags := len(s.Profile.Install.Command)
-	return simulation{slices.Concat(sudo, command[:flags], manager.Simulate, command[flags:]), manager}
+	with := func(more []string) []string { return slices.Concat(sudo, command[:flags], more, command[flags:]) }
+	simulated := simulation{argv: with(manager.Simulate), manager: manager}
+	if len(manager.Size.Flags) > 0 {
+		simulated.sizeArgv = with(manager.Size.Flags)
+	}
+	return simulated
 }
 
 // Refusal says why a step must not be run.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
+	"github.com/gpusetup/gpusetup/internal/base/prose"
 	"github.com/gpusetup/gpusetup/internal/machine/packages"
 )
 
@@ -16,6 +17,11 @@ import (
 func (in *installer) ask(ctx context.Context, steps []packages.Step) (agreed, answered bool) {
 	for _, step := range steps {
 		fmt.Fprintf(in.Out, "  %s\n", step)
+		if size := in.sizeOf(ctx, step, false); size != "" {
+			fmt.Fprintf(in.Out, "    %s\n", size)
+		} else if step.Downloads() {
+			fmt.Fprintln(in.Out, "    the size of its download is not known yet")
+		}
 	}
 	fmt.Fprint(in.Out, "Run this? [y/N] ")
 	// A read cannot be interrupted, so its goroutine is abandoned when the user presses Ctrl-C.
@@ -32,6 +38,20 @@ func (in *installer) ask(ctx context.Context, steps []packages.Step) (agreed, an
 	}
 	answer := strings.ToLower(strings.TrimSpace(line))
 	return answer == "y" || answer == "yes", line != ""
+}
+
+// sizeOf says how much a step downloads, or returns "" if that is not known. sudo is used only once the user has agreed.
+func (in *installer) sizeOf(ctx context.Context, step packages.Step, agreed bool) string {
+	if in.sizes[step.String()] == "" {
+		size, known := step.DownloadSize(ctx, in.env, agreed)
+		switch {
+		case known && size == 0:
+			in.sizes[step.String()] = "downloads nothing"
+		case known:
+			in.sizes[step.String()] = "downloads " + prose.Bytes(size)
+		}
+	}
+	return in.sizes[step.String()]
 }
 
 // readLine reads no further than the line's end, since the next line may answer the next question.

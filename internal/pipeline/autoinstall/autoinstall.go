@@ -52,6 +52,8 @@ type installer struct {
 	tried []string
 	// refreshed is set once the distro's package lists have been updated.
 	refreshed bool
+	// sizes says how much each command downloads, where that is known.
+	sizes map[string]string
 }
 
 // Build is like [pipeline.Session.Build], but when the build fails for lack of packages, it installs them and tries
@@ -91,7 +93,7 @@ func repeat(ctx context.Context, build pipeline.Options, o Options, work func(*p
 
 // Repeat runs work until it succeeds, or fails for a reason that no installation cures. env is the installers'.
 func Repeat(ctx context.Context, env proc.Env, report progress.Func, o Options, work func() error) error {
-	in := &installer{Options: o, env: env, report: report}
+	in := &installer{Options: o, env: env, report: report, sizes: map[string]string{}}
 	for {
 		err := work()
 		if err == nil || ctx.Err() != nil {
@@ -189,6 +191,9 @@ func (in *installer) run(ctx context.Context, steps []packages.Step, lack *probl
 		}
 		if err == nil {
 			in.report.Say(progress.Note, "running: %s", step)
+			if size := in.sizeOf(ctx, step, true); size != "" {
+				in.report.Say(progress.Note, "that %s", size)
+			}
 			err = step.Run(ctx, in.env, in.Out)
 		}
 		in.refreshed = in.refreshed || step.Refresh

@@ -89,6 +89,9 @@ func (s Store) cleanVariant(left *Left) error {
 	if s.hasOwnCurrentLink() {
 		ours = append(ours, s.currentLink())
 	}
+	if s.hasOwnClangdLink() {
+		ours = append(ours, s.clangdLink())
+	}
 	if s.hasOwnCompileCommands() {
 		ours = append(ours, s.CompileCommandsFile())
 	}

@@ -17,9 +17,9 @@ const LogsName = "logs"
 // with its contents.
 func areaNames() []string {
 	return []string{
-		"build", "cache", "sources", "inputs", "history.json",
+		"build", "cache", "sources", "inputs", "history.json", ClangdName,
 		"logs/prepare.log", "logs/configure.log", "logs/compile.log", "logs/smoke.log", "logs/load.log",
-		"logs/trace.json",
+		"logs/warnings.log", "logs/trace.json",
 		// These two show that the folder is a work area, so they go last.
 		probeLogName, notesName,
 	}

@@ -20,6 +20,7 @@ type Manager struct {
 	Simulate                      []string
 	SimulationNeedsRoot           bool `yaml:"simulation_needs_root"`
 	Adds, Removes                 string
+	Size                          SizeQuery
 	Dev                           string
 	Owner, Version                Query
 	ReleaseOf                     map[gpu.Backend]string `yaml:"release_of"`
@@ -29,6 +30,13 @@ type Manager struct {
 type Query struct {
 	Command []string
 	Answer  string
+}
+
+// SizeQuery asks how much an install would download: the flags to add to the install command, and an expression whose
+// first group is a size. The sizes of all matches are added up.
+type SizeQuery struct {
+	Flags  []string
+	Answer string
 }
 
 // ManagerOf returns the package manager that a profile uses.

@@ -7,6 +7,7 @@ managers:
     simulate: [--simulate]
     adds: '^Inst (\S+)'
     removes: '^(?:Remv|Purg) (\S+)'
+    size: {flags: [-qq, --print-uris], answer: '^''\S+ \S+ (\d+)'}
     dev: dev
     owner: {command: [dpkg-query, --search], answer: '^([^\s:,]+)\S*: /'}
     # An installed package is its own candidate even when no list has it.
@@ -20,6 +21,7 @@ managers:
     simulation_needs_root: true
     adds: '^ (\S+)\s+(?:x86_64|aarch64|i686|noarch)\s'
     removes: '^(?:Removing[^:\n]*:\n |\s+replacing\s+)(\S+)'
+    size: {flags: [--assumeno], answer: '(?:^Total download size:|Need to download) ([\d.]+ ?[kKMG]?)'}
     dev: devel
     owner: &rpm {command: [rpm, --query, --queryformat, '%{NAME}\n', --file], answer: '^(\S+)$'}
     version:
@@ -33,6 +35,7 @@ managers:
     # With --noconfirm, pacman itself refuses to remove a package that conflicts.
     simulate: [--print, --print-format, "%n"]
     adds: '^(\S+)$'
+    size: {flags: [--print, --print-format, "%s"], answer: '^(\d+)$'}
     version: {command: [pacman, --sync, --info], answer: '^Version +: (?:\d+:)?(\d+(?:\.\d+){0,2})'}
     release_of: {hip: rocm-hip-runtime, cuda: cuda}
   - name: zypper
@@ -43,6 +46,7 @@ managers:
     simulation_needs_root: true
     adds: 'going to be (?:installed|upgraded):\n((?:  .*\n)+)'
     removes: 'going to be REMOVED:\n((?:  .*\n)+)'
+    size: {flags: [--dry-run], answer: '^(?:Overall|Package) download size: +([\d.]+ [KMG]?)'}
     dev: devel
     owner: *rpm
     version:
@@ -56,6 +60,7 @@ managers:
     simulate: [--pretend]
     adds: '^\[(?:ebuild|binary)[^\]]*\] ([^\s:]+)'
     removes: '^\[uninstall[^\]]*\] ([^\s:]+)'
+    size: {flags: [--pretend, --verbose], answer: 'Size of downloads: ([\d,]+ K)'}
   - name: nix
     profile: nixos
     lookup: nix-locate {file}
