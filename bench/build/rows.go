@@ -141,8 +141,8 @@ func (b *bench) editRow() error {
 			return err
 		}
 		bare = append(bare, took)
-		ours = append(ours, r.wall-r.phases["smoke test"]-r.phases["verify"])
-		own = append(own, r.own()-r.phases["verify"])
+		ours = append(ours, r.wall-r.phases["smoke test"])
+		own = append(own, r.own())
 	}
 	behind := median(ours) - median(bare)
 	measured := fmt.Sprintf("%.2f s against %.2f s bare; %.2f s outside the build tool",
