@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -120,5 +121,8 @@ func needToolchains(env *testscript.Env, scripts []string) {
 			match[2] = ""
 		}
 		testenv.Need(t, env.Getenv(match[1])+match[2])
+	}
+	if bytes.Contains(text, []byte("add-gcc-16.sh")) {
+		testenv.Need(t, filepath.Join(testenv.Dir(), "gcc-16"))
 	}
 }

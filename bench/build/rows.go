@@ -126,7 +126,7 @@ func (b *bench) editRow() error {
 	if err := errors.Join(sourceErr, planErr); err != nil {
 		return err
 	}
-	var bare, ours, own []float64
+	var bare, ours, detect, load []float64
 	for range rounds {
 		if err := edit(source); err != nil {
 			return err
@@ -141,12 +141,12 @@ func (b *bench) editRow() error {
 			return err
 		}
 		bare = append(bare, took)
-		ours = append(ours, r.wall-r.phases["smoke test"])
-		own = append(own, r.own())
+		ours = append(ours, r.wall-r.onGPU())
+		detect, load = append(detect, r.phases["detect"]), append(load, r.phases["load"])
 	}
 	behind := median(ours) - median(bare)
-	measured := fmt.Sprintf("%.2f s against %.2f s bare; %.2f s outside the build tool",
-		median(ours), median(bare), median(own))
+	measured := fmt.Sprintf("%.2f s against %.2f s bare; detect %.2f; and %.2f s to load",
+		median(ours), median(bare), median(detect), median(load))
 	printLine("one edited file", measured, "within 0.3 s", verdict(behind <= 0.3))
 	return nil
 }

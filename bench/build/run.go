@@ -32,9 +32,12 @@ type build struct {
 	hits   string
 }
 
-// own is the time in which neither the project's tools nor its tests ran.
+// onGPU is the time in which the engine's code was tested and loaded.
+func (r *build) onGPU() float64 { return r.phases["smoke test"] + r.phases["load"] }
+
+// own is the time in which neither the project's tools nor its code ran.
 func (r *build) own() float64 {
-	return r.wall - r.phases["prepare"] - r.phases["configure"] - r.phases["compile"] - r.phases["smoke test"]
+	return r.wall - r.phases["prepare"] - r.phases["configure"] - r.phases["compile"] - r.onGPU()
 }
 
 // stepTimes holds the seconds of each step, by its output.

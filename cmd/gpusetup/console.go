@@ -22,6 +22,8 @@ type console struct {
 	stdout  io.Writer
 	printer *ui.Printer
 	json    bool
+	// streaming is set for a command that prints many JSON objects, which then take one line each.
+	streaming bool
 	// pending is the JSON object to print if the command fails.
 	pending document
 }
@@ -88,7 +90,9 @@ func (c *console) printJSON(doc document) {
 	head := doc.head()
 	head.Schema, head.Diagnoses = 1, orEmpty(head.Diagnoses)
 	encoder := json.NewEncoder(c.stdout)
-	encoder.SetIndent("", "  ")
+	if !c.streaming {
+		encoder.SetIndent("", "  ")
+	}
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(doc)
 }

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"os"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gpusetup/gpusetup/internal/base/shell"
+	"github.com/gpusetup/gpusetup/internal/base/userdir"
 	"github.com/gpusetup/gpusetup/pkg/engine"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/progress"
@@ -36,6 +39,10 @@ Examples:
 			if err != nil {
 				return err
 			}
+			tool, err := toolOf(ctx)
+			if err != nil {
+				return err
+			}
 			o.RequireEngine = true
 			ready, err := c.ensure(ctx, o)
 			if err != nil {
@@ -46,9 +53,24 @@ Examples:
 				return err
 			}
 			restoreIgnoredSignals()
-			return ready.ExecUnder(shell.Split(ctx.String("under")), ctx.Args().Slice()...)
+			return ready.ExecUnder(tool, ctx.Args().Slice()...)
 		},
 	}
+}
+
+// toolOf returns the words of --under.
+func toolOf(ctx *cli.Context) ([]string, error) {
+	command := ctx.String("under")
+	tool := shell.Split(command)
+	if len(tool) == 0 {
+		return nil, nil
+	}
+	// A word that follows an open quote becomes part of the last one.
+	if len(shell.Split(command+" next")) == len(tool) {
+		return nil, badUsage(ctx, "--under has a quote that is never closed")
+	}
+	tool[0] = userdir.Expand(tool[0], os.Environ())
+	return tool, nil
 }
 
 func strictFlag() cli.Flag {
@@ -65,6 +87,9 @@ func (c *console) ensure(ctx *cli.Context, o engine.Options) (*engine.Engine, er
 	if err == nil && ready.RebuildError != nil {
 		c.printer.Problem(problem.From(ready.RebuildError, problem.Build))
 		built := ready.Record.Built.Local().Format(time.DateTime)
+		if asked := o.Request.BuildType; asked != "" && !strings.EqualFold(asked, ready.Record.BuildType) {
+			built += " as " + ready.Record.BuildType
+		}
 		o.Progress.Say(progress.Warning, "starting the last good engine, built %s, because the rebuild failed", built)
 	}
 	return ready, err

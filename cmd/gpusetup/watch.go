@@ -24,6 +24,7 @@ Examples:
    gpusetup watch --arch sm_90 --no-smoke`,
 		Flags: buildFlags(againFlag(), requireSmokeFlag(), filterFlag(), noSmokeFlag()),
 		Action: func(ctx *cli.Context) error {
+			c.streaming = true
 			o, err := c.options(ctx)
 			if err != nil {
 				return err

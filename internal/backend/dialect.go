@@ -29,6 +29,12 @@ type Preprocessor interface {
 	Preprocess(ctx context.Context, argv []string, stdout, stderr io.Writer) error
 }
 
+// Reconciler is a Dialect whose debug flags, which gpusetup adds, can conflict with a project's flags.
+type Reconciler interface {
+	// Reconcile returns the command without the conflict. loss says what the result lacks, or is "".
+	Reconcile(argv []string) (reconciled []string, loss string)
+}
+
 // Threaded is a Dialect whose compiler can work on several architectures at once.
 type Threaded interface {
 	// WithThreads lets a compile use up to that many threads.

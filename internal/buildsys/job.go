@@ -36,6 +36,8 @@ type Job struct {
 	Defines []manifest.Define
 	// GPUFlags, CXXFlags and LinkFlags come after the toolchain's own.
 	GPUFlags, CXXFlags, LinkFlags Flags
+	// DebugFlags give device code the debug information of the build type. They give way to flags that conflict.
+	DebugFlags []string
 	// Cache is the compiler cache that the driver runs.
 	Cache backend.Cache
 	// Env is the whole environment of the build's commands.

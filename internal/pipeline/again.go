@@ -78,15 +78,24 @@ func listOr[T any](first, second []T) []T {
 	return second
 }
 
-// suggestAgain adds a note to a failure to find a GPU or a toolchain, if the last build had flags that this one lacks.
+// suggestAgain names --again in a failure to find a GPU or a toolchain, if this command leaves out a flag with which the
+// last build chose them.
 func suggestAgain(err error, last *project.ResolvedRequest, asked record.Request) {
 	failure, ok := errors.AsType[*problem.Error](err)
 	if !ok || failure.Kind != problem.Toolchain || last == nil {
 		return
 	}
-	if !freshness.SameRequest(changed(last.Request, asked), asked) {
-		failure.Notes = append(failure.Notes, problem.Note{
-			Label: "note", Text: "the last build had flags that this command leaves out; --again keeps them",
-		})
+	sameToolchain := func(a, b record.Request) bool {
+		a.BuildType, a.Defines, a.Targets, a.KeepArchs = b.BuildType, b.Defines, b.Targets, b.KeepArchs
+		return freshness.SameRequest(a, b)
+	}
+	const hint = "the last build had flags that this command leaves out, and --again keeps them"
+	switch again := changed(last.Request, asked); {
+	case sameToolchain(again, asked):
+	case sameToolchain(again, last.Request):
+		// With --again the toolchain would be the one that worked.
+		failure.Fix = hint + "; otherwise: " + failure.Fix
+	default:
+		failure.Notes = append(failure.Notes, problem.Note{Label: "note", Text: hint})
 	}
 }

@@ -102,8 +102,8 @@ func (s *Session) rebuild(ctx context.Context, v *view) (Result, error) {
 		_ = s.store.Save(v.state)
 	default:
 		err = Explain(err)
-		s.rememberFailure(v, tried.sources, err)
 		suggestAgain(err, lastRequest(earlier, v.build), v.request.Request)
+		s.rememberFailure(v, tried.sources, err)
 	}
 	// A copy that failed its test stays until the next build, so that the test can be repeated by hand.
 	if tried.Record.Smoke != record.Failed {

@@ -3,12 +3,14 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gpusetup/gpusetup/internal/artifact/smoke"
 	"github.com/gpusetup/gpusetup/internal/base/lists"
 	"github.com/gpusetup/gpusetup/internal/base/prose"
+	"github.com/gpusetup/gpusetup/internal/state/store"
 	"github.com/gpusetup/gpusetup/pkg/problem"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 	"github.com/gpusetup/gpusetup/pkg/record"
@@ -42,7 +44,7 @@ func (s *Session) Test(ctx context.Context) (Result, error) {
 	held := v.state.Held && !s.watching
 	switch {
 	case v.build == nil:
-	case held && !canRetest(v.build):
+	case held && !s.canTest(v.build):
 		return failed, problem.New(problem.Usage, "held-build-untestable",
 			"the tests need the build folder, which has moved on from the build that rollback holds").
 			WithFix("check out that build's sources, and run: gpusetup build")
@@ -50,13 +52,21 @@ func (s *Session) Test(ctx context.Context) (Result, error) {
 		s.Progress.Say(progress.Note, "rebuilding: %s", prose.Some(v.verdict.Reasons))
 	case s.watching && s.NoSmoke:
 		return resultOf(Fresh, v.build), nil
-	case !canRetest(v.build):
-		s.Progress.Say(progress.Note, "rebuilding: the tests need the build folder")
+	case !s.canTest(v.build):
+		s.Progress.Say(progress.Note, "rebuilding: the tests need the build folder, which is gone or has changed")
 	default:
 		return s.testPublished(ctx, v)
 	}
 	return s.rebuildAndTest(ctx, v)
 }
+
+// canTest reports whether the tests that are wanted can run without a rebuild.
+func (s *Session) canTest(build *store.Build) bool {
+	needsFolder := func(test smoke.Test) bool { return test.InBuildFolder && s.wants(test) }
+	return !slices.ContainsFunc(build.Provenance.Tests, needsFolder) || canRetest(build)
+}
+
+func (s *Session) wants(test smoke.Test) bool { return strings.Contains(test.Name, s.TestFilter) }
 
 // rebuildAndTest leaves the tests to the build, unless only some are wanted.
 func (s *Session) rebuildAndTest(ctx context.Context, v *view) (Result, error) {
@@ -104,7 +114,7 @@ func (s *Session) testPublished(ctx context.Context, v *view) (Result, error) {
 func (s *Session) testSome(ctx context.Context, v *view) (Result, error) {
 	a := v.build.Artifact()
 	names := lists.Map(a.Tests, func(test smoke.Test) string { return test.Name })
-	a.Tests = lists.Filter(a.Tests, func(test smoke.Test) bool { return strings.Contains(test.Name, s.TestFilter) })
+	a.Tests = lists.Filter(a.Tests, s.wants)
 	if len(a.Tests) == 0 {
 		return resultOf(Failed, v.build), problem.New(problem.Usage, "unknown-test",
 			"no smoke test has %q in its name", s.TestFilter).

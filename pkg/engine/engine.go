@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -86,8 +87,12 @@ func (e *Engine) ExecUnder(tool []string, args ...string) error {
 		return e.Exec(args...)
 	}
 	program, err := proc.LookPath(tool[0], "", e.Env)
+	if err != nil && filepath.Base(tool[0]) != tool[0] {
+		return problem.New(problem.Usage, "tool-not-found", "cannot run %s: %v", tool[0], errors.Unwrap(err)).
+			WithFix("give --under the path of an executable file")
+	}
 	where := "on PATH"
-	if sdk := e.Record.SDK; err != nil && sdk != nil && sdk.Root != "" && filepath.Base(tool[0]) == tool[0] {
+	if sdk := e.Record.SDK; err != nil && sdk != nil && sdk.Root != "" {
 		bin := filepath.Join(sdk.Root, "bin")
 		where += " or in " + bin
 		program, err = proc.LookPath(filepath.Join(bin, tool[0]), "", e.Env)

@@ -8,7 +8,7 @@ import (
 
 // namesVersion must be increased whenever this file classifies a name differently, because saved
 // listings cache the results.
-const namesVersion = 3
+const namesVersion = 4
 
 // IsSource reports whether, by its name, a compiler or a build system is likely to read the file.
 func IsSource(file string) bool {
@@ -61,6 +61,7 @@ func isLitter(name string) bool {
 		return true
 	}
 	return strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") ||
+		strings.HasSuffix(name, "___jb_tmp___") || strings.HasSuffix(name, "___jb_old___") ||
 		name == ".DS_Store" || name == "4913" // Vim's test of whether it may write
 }
 
@@ -105,7 +106,7 @@ func isData(name string) bool {
 func neverEntered(name string) bool {
 	switch name {
 	case ".git", ".hg", ".svn", ".jj", ".gpusetup", "CMakeFiles",
-		"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache":
+		"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".idea", ".vscode":
 		return true
 	}
 	return false

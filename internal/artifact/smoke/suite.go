@@ -44,7 +44,7 @@ type Outcome struct {
 }
 
 // NotAsked is the outcome of a build that was told not to run its tests. They run before it is next used.
-func NotAsked() Outcome { return Outcome{record.Skipped, "--no-smoke"} }
+func NotAsked() Outcome { return Outcome{record.Skipped, "left for later"} }
 
 // String describes the outcome for the user.
 func (o Outcome) String() string {

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -90,4 +91,26 @@ func throughNVCC(flags []string) []string {
 		spelt = append(spelt, flag)
 	}
 	return spelt
+}
+
+// Reconcile implements backend.Reconciler. nvcc warns if it gets both -G and -lineinfo, and refuses -G for code that is
+// to be optimised by ptxas or at link time.
+func (Backend) Reconcile(argv []string) ([]string, string) {
+	debug, lines := []string{"-G", "--device-debug"}, []string{"-lineinfo", "--generate-line-info"}
+	if !backend.Runs(argv, "nvcc") || !backend.Has(argv, debug...) {
+		return argv, ""
+	}
+	without := func(argv, flags []string) []string {
+		return slices.DeleteFunc(slices.Clone(argv), func(arg string) bool { return slices.Contains(flags, arg) })
+	}
+	argv = without(argv, lines)
+	ptxas := strings.Join(backend.OptionValues(argv, "-Xptxas", "--ptxas-options"), ",")
+	optimises := regexp.MustCompile(`(^|[, "])(-O|--opt-level[= ])[1-9]`).MatchString(ptxas) ||
+		backend.Has(argv, "-dlto", "--dlink-time-opt") ||
+		strings.Contains(strings.Join(backend.OptionValues(argv, "-gencode", "--generate-code"), ","), "lto_")
+	if !optimises || len(backend.OptionValues(argv, "-dopt", "--dopt")) > 0 {
+		return argv, ""
+	}
+	return backend.WithFirst(without(argv, debug), lines[0]),
+		"device code gets line information only, as -G cannot be combined with the project's optimisation flags"
 }

@@ -16,7 +16,10 @@ func (b Backend) ForClangd(t backend.Toolchain, argv []string, headers string) [
 	}
 	flags, _ := backend.CutOptions(argv[1:], "--offload-arch", "--amdgpu-target", "--cuda-gpu-arch", "-mllvm", "-x", "-o")
 	flags = slices.DeleteFunc(flags, func(flag string) bool { return flag == "--offload-compress" })
-	command := slices.Concat([]string{t.SDK.Compiler}, t.DirectFlags, flags, t.HostRuntimeFlags)
+	command := slices.Concat([]string{t.SDK.Compiler}, flags, t.HostRuntimeFlags)
+	if isHIPCC {
+		command = backend.WithFirst(command, t.DirectFlags...)
+	}
 	// Like -I, -isystem would put a system folder before the C++ library's, and break its #include_next.
 	command = slices.DeleteFunc(command, func(flag string) bool { return flag == "-isystem/usr/include" })
 	if isHIPCC && !compile.ForGPU {

@@ -33,6 +33,8 @@ type Compiler struct {
 	runs []driver.Run
 	// messages is what the compilers have printed in all attempts, or nil before the first one.
 	messages *messages.Summary
+	// hasCompiled is set once an attempt has compiled a source.
+	hasCompiled bool
 	// reused is set while the build folder holds the work of an earlier build.
 	reused bool
 	// level is the optimisation flag of the GPU sources, and steps is how many steps have run.

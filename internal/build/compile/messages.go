@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/gpusetup/gpusetup/internal/base/fsutil"
 	"github.com/gpusetup/gpusetup/internal/build/messages"
@@ -20,6 +21,10 @@ func (c *Compiler) collectMessages(runs []driver.Run) {
 	job := c.plan.Job
 	if c.messages == nil {
 		c.messages = messages.NewSummary(job.Project, c.plan.Target.Project.Store.Dir)
+	}
+	// A build that only links leaves the warnings of the last one that compiled.
+	if !c.hasCompiled && slices.ContainsFunc(runs, func(run driver.Run) bool { return run.Source != "" }) {
+		c.hasCompiled = true
 		_ = fsutil.Remove(c.area.LogDir(), c.messagesLog())
 	}
 	for _, run := range runs {
@@ -27,7 +32,8 @@ func (c *Compiler) collectMessages(runs []driver.Run) {
 		if printed == "" {
 			continue
 		}
-		printed = c.plan.Secrets().Hide(c.usersPath(job.Support.Real(diagnose.Plain(printed))))
+		printed = withAbsolutePaths(diagnose.Plain(printed), run.Dir)
+		printed = c.plan.Secrets().Hide(c.usersPath(job.Support.Real(printed)))
 		compile := messages.Compile{
 			Dir: c.usersPath(job.Support.Real(run.Dir)), Source: c.usersPath(run.Source), Output: run.Output,
 			Printed: printed,

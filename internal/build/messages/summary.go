@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gpusetup/gpusetup/internal/base/fsutil"
+	"github.com/gpusetup/gpusetup/internal/base/lists"
 	"github.com/gpusetup/gpusetup/internal/base/prose"
 	"github.com/gpusetup/gpusetup/pkg/progress"
 )
@@ -15,7 +16,7 @@ import (
 // How much is shown. The log has the rest.
 const (
 	mostWarnings    = 10
-	mostReportLines = 100
+	mostReportLines = 200
 	longestWarning  = 300
 )
 
@@ -34,8 +35,8 @@ type Summary struct {
 	generated []string
 	reader    reader
 
-	seen map[Warning]bool
-	own  []Warning
+	seen map[warning]bool
+	own  []warning
 	// others counts the warnings about files that are not the project's own.
 	others int
 	// reports has a text for each compile. reportLines counts their lines, with those that were left out.
@@ -45,31 +46,50 @@ type Summary struct {
 
 // NewSummary returns an empty summary. Files in the generated folders do not count as the project's own.
 func NewSummary(project string, generated ...string) *Summary {
-	return &Summary{project: project, generated: generated, reader: newReader(), seen: map[Warning]bool{}}
+	return &Summary{project: project, generated: generated, reader: newReader(), seen: map[warning]bool{}}
 }
 
 // Add takes in what a command printed. A warning that an earlier command gave, as for a shared header, is ignored.
 func (s *Summary) Add(c Compile) {
 	warnings, report := s.reader.read(c.Printed)
-	for _, warning := range warnings {
-		if warning.File != "" {
-			warning.File = fsutil.Abs(c.Dir, warning.File)
-		}
-		if s.seen[warning] {
+	for _, traced := range warnings {
+		w := s.locate(traced, c.Dir)
+		if s.seen[w] {
 			continue
 		}
-		s.seen[warning] = true
-		if file := cmp.Or(warning.File, c.Source); file == "" || s.isOwn(file) {
-			s.own = append(s.own, warning)
+		s.seen[w] = true
+		w.file = cmp.Or(w.file, c.Source)
+		if w.file == "" || s.isOwn(w.file) {
+			s.own = append(s.own, w)
 		} else {
 			s.others++
 		}
 	}
 	if shown := report[:min(len(report), max(0, mostReportLines-s.reportLines))]; len(shown) > 0 {
+		text := strings.ReplaceAll(strings.Join(shown, "\n  "), s.project+string(filepath.Separator), "")
+		if len(shown) < len(report) {
+			text += "\n  …"
+		}
 		name := cmp.Or(s.shorten(c.Source), filepath.Base(c.Output))
-		s.reports = append(s.reports, "compiler output for "+name+":\n  "+strings.Join(shown, "\n  "))
+		s.reports = append(s.reports, "compiler output for "+name+":\n  "+text)
 	}
 	s.reportLines += len(report)
+}
+
+// locate makes a warning's path absolute. If the project's own code has led to a warning in a library's template, it
+// moves the warning to that code.
+func (s *Summary) locate(traced tracedWarning, dir string) warning {
+	w := traced.warning
+	if w.file == "" {
+		return w
+	}
+	w.file = fsutil.Abs(dir, w.file)
+	for _, caller := range traced.callers {
+		if file := fsutil.Abs(dir, caller.file); !s.isOwn(w.file) && s.isOwn(file) {
+			return warning{place{file, caller.line}, "in " + filepath.Base(w.file) + ":" + w.line + ": " + w.text}
+		}
+	}
+	return w
 }
 
 // isOwn reports whether a file is the project's, and not a library's that the project keeps a copy of.
@@ -100,13 +120,15 @@ func (s *Summary) Show(report progress.Func, log string) {
 	for _, text := range s.reports {
 		report.Say(progress.Note, "%s", text)
 	}
-	shown := s.own[:min(len(s.own), mostWarnings)]
-	for _, warning := range shown {
-		place := ""
-		if warning.File != "" {
-			place = s.shorten(warning.File) + ":" + warning.Line + ": "
-		}
-		report.Say(progress.Warning, "%s%s", place, cut(warning.Text))
+	// Unused names are the commonest warnings and the least harmful, and must not crowd out the others.
+	isMinor := func(w warning) bool {
+		return strings.Contains(w.text, "[-Wunused") || strings.Contains(w.text, " but never ")
+	}
+	ranked := append(slices.DeleteFunc(slices.Clone(s.own), isMinor), lists.Filter(s.own, isMinor)...)
+	shown := ranked[:min(len(ranked), mostWarnings)]
+	for _, w := range shown {
+		where := strings.TrimSuffix(s.shorten(w.file)+":"+w.line, ":")
+		report.Say(progress.Warning, "%s", strings.TrimPrefix(where+": "+cut(w.text), ": "))
 	}
 	var rest []string
 	if more := len(s.own) - len(shown); more > 0 {

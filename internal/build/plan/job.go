@@ -45,8 +45,8 @@ func (t Target) Job(chain backend.Toolchain, repairs []diagnose.Repair) (buildsy
 	job.Env = job.Env.WithAll(job.Settings.BuildEnv)
 	job.Defines = slices.DeleteFunc(slices.Concat(job.Defines, job.Settings.Defines, t.Definition.Defines), isBuildType)
 
-	debug := backends.TraitsOf(chain.Backend).Compiler.DebugFlags[t.BuildType.Value]
-	job.GPUFlags = job.GPUFlags.With("the build type", debug...).With("the manifest", job.Settings.Flags...)
+	job.DebugFlags = backends.TraitsOf(chain.Backend).Compiler.DebugFlags[t.BuildType.Value]
+	job.GPUFlags = job.GPUFlags.With("the manifest", job.Settings.Flags...)
 	for _, variable := range backends.GPUFlagVariables(chain.Backend, t.Env) {
 		job.GPUFlags = job.GPUFlags.With("$"+variable.Name, variable.Words...)
 	}

@@ -76,7 +76,9 @@ func (b *Backup) Finish(report progress.Func) {
 		}
 	}
 	if len(lost) > 0 {
-		report.Say(progress.Warning, "the build has overwritten or deleted %s; your version is in %s",
+		// The writer is unknown: someone may have saved the file while the build ran.
+		report.Say(progress.Warning,
+			"unless you changed it meanwhile, the build has overwritten or deleted %s; your version is in %s",
 			prose.Some(lost), fsutil.Shorten(b.Project, b.dir))
 	}
 	b.dir, b.saved = "", nil

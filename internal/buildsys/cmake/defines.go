@@ -46,6 +46,9 @@ func (s *System) planDefines() ([]cmake.Define, error) {
 	if s.backend.Language != "" {
 		flags := toolchainFlags(chain.Flags).Then(job.GPUFlags)
 		defines = s.addFlags(defines, "CMAKE_"+s.backend.Language+"_FLAGS", flags, chain.ResponseFiles)
+		// CMake leaves a build type's flags out of its test of the compiler, where nothing would settle a conflict.
+		name := "CMAKE_" + s.backend.Language + "_FLAGS_" + strings.ToUpper(job.BuildType.Value) + "_INIT"
+		defines = s.addFlags(defines, name, buildsys.Flags{}.With("the build type", job.DebugFlags...), false)
 	}
 	for _, kind := range []string{"EXE", "SHARED", "MODULE"} {
 		defines = s.addFlags(defines, "CMAKE_"+kind+"_LINKER_FLAGS", job.LinkFlags, false)

@@ -45,6 +45,9 @@ func (c command) rewrite() attempt {
 	if !ok {
 		return next
 	}
+	if reconciler, ok := dialect.(backend.Reconciler); ok && forGPU && len(c.spec.DebugFlags) > 0 && !c.isCheck() {
+		next = next.withDebugFlags(c.spec.DebugFlags, reconciler)
+	}
 	keep := c.spec.KeepArchs || c.isCheck()
 	// A response file is opened up only if it has architectures, since it may be there to keep the command short.
 	whole := buildsys.WithResponseFiles(next.argv, c.dir)
@@ -56,6 +59,18 @@ func (c command) rewrite() attempt {
 		Archs: c.spec.Archs, Keep: keep, Fill: forGPU && (!keep || c.spec.Bare != nil),
 		SinglesOut: c.env.Get(singlesOutVariable) != "",
 	}), c.spec.Archs)
+}
+
+func (a attempt) withDebugFlags(flags []string, reconciler backend.Reconciler) attempt {
+	if !backend.Has(a.argv, flags...) {
+		a.argv = backend.WithFirst(a.argv, flags...)
+	}
+	var loss string
+	a.argv, loss = reconciler.Reconcile(a.argv)
+	if loss != "" {
+		a.changes = append(a.changes, Change{Kind: Repaired, Text: loss})
+	}
+	return a
 }
 
 func (a attempt) narrowedTo(narrowed backend.Narrowed, wanted []gpu.Arch) attempt {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
@@ -74,6 +75,9 @@ func (c command) isHeard() bool {
 func (c command) forUser(r result) []byte {
 	if r.err != nil || !c.isHeard() {
 		return nil
+	}
+	if c.links() && runtime.GOOS != "windows" {
+		return slices.Concat(r.stderr, r.stdout)
 	}
 	printed := slices.Clone(r.stderr)
 	// MSVC prints its warnings on stdout, among lines that are meant for the build tool.

@@ -57,6 +57,8 @@ type Spec struct {
 	// GPUFlags are added to a GPU command, unless it has the words in Given.
 	GPUFlags []string `json:"gpu_flags,omitempty"`
 	Given    []string `json:"given,omitempty"`
+	// DebugFlags are added to a GPU command that lacks them.
+	DebugFlags []string `json:"debug_flags,omitempty"`
 	// Named maps the usual name of a compiler to the toolchain's program for it.
 	Named map[string]string `json:"named,omitempty"`
 	SDK   SDK               `json:"sdk,omitzero"`
@@ -102,7 +104,7 @@ func SpecOf(job buildsys.Job) Spec {
 		Compilers: []string{chain.CXX, chain.C, chain.Compiler, chain.Wrapper},
 		GPUFlags:  slices.Concat(chain.DirectFlags, job.GPUFlags.Words),
 		Given:     slices.Concat(chain.Flags, job.GPUFlags.Words),
-		Named:     named, RuntimeDirs: runtimeDirsOf(job), Foreign: job.System.IsForeign,
+		Named:     named, RuntimeDirs: runtimeDirsOf(job), Foreign: job.System.IsForeign, DebugFlags: job.DebugFlags,
 		SDK: SDK{
 			Root: chain.SDK.Root, IncludeDirs: lists.Map(chain.SDK.IncludeDirs, job.Support.Plain),
 			LibraryDirs: lists.Map(libraryDirs, job.Support.Plain),

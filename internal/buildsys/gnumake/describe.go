@@ -59,10 +59,14 @@ func (s *System) Describe(context.Context) (buildsys.Description, error) {
 
 // commands returns the compile commands, with their paths rewritten to the user's tree.
 func (s *System) commands() []cmake.CompileCommand {
+	return s.commandsOf(lists.Map(s.record.outputs(), func(output string) call { return s.record.Calls[output] }))
+}
+
+func (s *System) commandsOf(calls []call) []cmake.CompileCommand {
 	isOurs := func(arg string) bool { return strings.Contains(arg, "-ffile-prefix-map="+s.copy.Tree()+"/=") }
 	var commands []cmake.CompileCommand
-	for _, output := range s.record.outputs() {
-		for _, command := range s.record.Calls[output].commands() {
+	for _, c := range calls {
+		for _, command := range c.commands() {
 			command.Dir, command.Source = s.copy.Original(command.Dir), s.copy.Original(command.Source)
 			command.Argv = lists.Map(slices.DeleteFunc(slices.Clone(command.Argv), isOurs), s.copy.Original)
 			commands = append(commands, command)
@@ -71,14 +75,31 @@ func (s *System) commands() []cmake.CompileCommand {
 	return commands
 }
 
-// writeCommands writes the compilation database that editors read.
+// writeCommands writes the compilation database that editors read. After a failure it also has the commands that
+// failed, and those that only the dry run has shown.
 func (s *System) writeCommands() error {
 	type entry struct {
 		Directory string   `json:"directory"`
 		File      string   `json:"file"`
 		Arguments []string `json:"arguments"`
 	}
-	return statefile.Write(s.commandsFile(), lists.Map(s.commands(), func(c cmake.CompileCommand) entry {
+	commands, listed := s.commands(), map[string]bool{}
+	for _, command := range commands {
+		listed[command.Source] = true
+	}
+	others := lists.Filter(slices.Collect(maps.Values(s.record.Calls)), func(c call) bool { return c.Failed })
+	for _, r := range s.record.Outline.Rules {
+		for _, c := range r.calls {
+			c.Argv = lists.Map(c.Argv, s.withoutSecrets)
+			others = append(others, c)
+		}
+	}
+	for _, command := range s.commandsOf(others) {
+		if !listed[command.Source] {
+			listed[command.Source], commands = true, append(commands, command)
+		}
+	}
+	return statefile.Write(s.commandsFile(), lists.Map(commands, func(c cmake.CompileCommand) entry {
 		return entry{c.Dir, c.Source, c.Argv}
 	}))
 }

@@ -166,7 +166,8 @@ func (s *System) run(ctx context.Context, argv []string, env proc.Env, log io.Wr
 func (s *System) Configuration() string {
 	parts := slices.Concat(s.job.Toolchain.ArchFlags(), s.job.Settings.Targets, s.job.Named())
 	for _, shim := range s.shims {
-		parts = slices.Concat(parts, []string{shim.Program, fmt.Sprint(shim.Bare, shim.KeepArchs)}, shim.GPUFlags)
+		parts = slices.Concat(parts, []string{shim.Program, fmt.Sprint(shim.Bare, shim.KeepArchs)}, shim.GPUFlags,
+			shim.DebugFlags)
 	}
 	for _, test := range s.job.Settings.Smoke {
 		parts = append(parts, test.Make...)

@@ -63,7 +63,7 @@ func hasCard(hardware detect.Hardware, backend gpu.Backend) bool {
 
 func retest(build *store.Build, gpus machine.GPUSelection) string {
 	if smoke.OutcomeOf(build.Record) == smoke.NotAsked() {
-		return "the build was made with --no-smoke"
+		return "the build's tests were left for later"
 	}
 	if len(build.Provenance.Tests) == 0 || len(gpus.InUse) == 0 {
 		return reload(build, gpus)

@@ -40,11 +40,16 @@ func resolvedChanges(then, now project.ResolvedRequest) []string {
 func SameRequest(a, b record.Request) bool { return len(requestChanges(a, b)) == 0 }
 
 func requestChanges(then, now record.Request) []string {
-	var changes []string
+	// The flags that were given come first, since a message has room for only a few.
+	var changes, dropped []string
 	note := func(flag, before, after string) {
-		if before != after {
-			before, after = cmp.Or(before, "(none)"), cmp.Or(after, "(none)")
-			changes = append(changes, fmt.Sprintf("%s %s → %s", flag, before, after))
+		change := fmt.Sprintf("%s %s → %s", flag, cmp.Or(before, "(none)"), cmp.Or(after, "(none)"))
+		switch after {
+		case before:
+		case "":
+			dropped = append(dropped, change)
+		default:
+			changes = append(changes, change)
 		}
 	}
 	sorted := func(archs []gpu.Arch) string { return gpu.Join(slices.Sorted(slices.Values(archs))) }
@@ -70,7 +75,7 @@ func requestChanges(then, now record.Request) []string {
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		changes = append(changes, "-D "+name+" removed")
 	}
-	return changes
+	return append(changes, dropped...)
 }
 
 func sortedList(names []string) string { return strings.Join(slices.Sorted(slices.Values(names)), ",") }
