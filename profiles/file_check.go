@@ -84,7 +84,7 @@ func (f *file) checkGlobs(line int, lists ...*[]string) error {
 		for _, glob := range *list {
 			if _, err := path.Match(glob, ""); err != nil || glob == "" {
 				return f.errorf(line, "%q is not a valid pattern", glob).
-					WithFix(`close each [, and separate folders with /`)
+					WithFix(`close each [, and separate directories with /`)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 func (c *console) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "doctor",
-		Usage:     "check this machine, or a CMake build folder that gpusetup did not make",
+		Usage:     "check this machine, or a CMake build directory that gpusetup did not make",
 		ArgsUsage: "[BUILD_DIR]",
 		Description: `It exits 1 if it finds a problem. Only --fix changes anything.
 
@@ -101,9 +101,9 @@ func (c *console) doctorOptions(ctx *cli.Context) (o doctor.Options, err error) 
 	}
 	switch folder := ctx.Args().Present(); {
 	case ctx.Bool("fix") && !folder:
-		return o, badUsage(ctx, "--fix repairs a build folder, and none is named")
+		return o, badUsage(ctx, "--fix repairs a build directory, and none is named")
 	case ctx.String("root") != "" && folder:
-		return o, badUsage(ctx, "--root is for checking a machine, not a build folder")
+		return o, badUsage(ctx, "--root is for checking a machine, not a build directory")
 	}
 	flags, err := c.optionsOf(ctx)
 	if err != nil {

@@ -15,9 +15,10 @@ import (
 func (c *console) exportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "export",
-		Usage:     "write the engine to a folder that runs on other machines",
+		Usage:     "write the engine to a directory that runs on other machines",
 		ArgsUsage: "DIR",
-		Description: `The folder needs no sources, compiler or SDK, and may be moved. "gpusetup run -C DIR" starts it.
+		Description: `The directory needs no sources, compiler or SDK, and may be moved.
+"gpusetup run -C DIR" starts it.
 A stale build is rebuilt first. With no build flags it repeats those of the last build.
 
 Examples:
@@ -26,7 +27,7 @@ Examples:
 		Flags: buildFlags(requireSmokeFlag(),
 			switchFlag("with-runtime", "add the SDK's libraries that the engine loads, never the driver's"),
 			switchFlag("with-gpusetup", "add this program"),
-			switchFlag("install-rules", "lay the folder out with the project's CMake install rules")),
+			switchFlag("install-rules", "lay the directory out with the project's CMake install rules")),
 		Action: c.export,
 	}
 }
@@ -69,7 +70,7 @@ func (c *console) shipping(ctx *cli.Context) (_ *pipeline.Session, dir string, _
 		return nil, "", err
 	}
 	if pathArgument(ctx) == "" {
-		return nil, "", badUsage(ctx, "the folder's name is empty")
+		return nil, "", badUsage(ctx, "the directory's name is empty")
 	}
 	session, err := pipeline.Open(pipeline.Options(o))
 	return session, fsutil.RealPath(pathArgument(ctx)), err

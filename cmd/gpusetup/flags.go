@@ -92,7 +92,7 @@ func engineFlag() cli.Flag {
 }
 
 func dirFlag() cli.Flag {
-	return textFlag("dir", "the project's folder, or one inside it: `DIR`", "C")
+	return textFlag("dir", "the project's directory, or one inside it: `DIR`", "C")
 }
 
 func profileFlag() cli.Flag { return textFlag("profile", "use the profile `NAME|FILE`") }
@@ -128,7 +128,7 @@ func noBuildFlag() cli.Flag {
 func yesFlag() cli.Flag { return switchFlag("yes", "with --install, do not ask", "y") }
 
 func noRootFlag() cli.Flag {
-	return switchFlag("no-root", "with --install, use only conda-forge, into your cache folder")
+	return switchFlag("no-root", "with --install, use only conda-forge, into your cache directory")
 }
 
 func shellFlag() cli.Flag {

@@ -14,9 +14,9 @@ import (
 func (c *console) inspectCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "inspect",
-		Usage:     "list the GPU code in a binary, wheel or folder, and say whether it runs here",
+		Usage:     "list the GPU code in a binary, wheel or directory, and say whether it runs here",
 		ArgsUsage: "FILE",
-		Description: `FILE is a program, library or object, a wheel or other zip, or a folder. The libraries that
+		Description: `FILE is a program, library or object, a wheel or other zip, or a directory. The libraries that
 a program finds beside it or on its run path count too, but not those of the system or of a GPU SDK. Nothing is run.
 
 Examples:
@@ -92,7 +92,7 @@ func (c *console) readCode(ctx *cli.Context, doc *inspectDocument) error {
 	report, err := inspect.Read(ctx.Context, pathArgument(ctx))
 	if err != nil {
 		return problem.New(problem.Usage, "unreadable-binary", "%v", err).
-			WithFix("name a whole executable, library, object file or wheel, or a folder")
+			WithFix("name a whole executable, library, object file or wheel, or a directory")
 	}
 	contents := report.Contents()
 	doc.Code, doc.HasKernels, doc.summary = contents.Code(), contents.HasKernels(), report.Summary()

@@ -24,9 +24,10 @@ import (
 func (c *console) packCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "pack",
-		Usage:     "add the engine to a signed folder of prebuilt engines",
+		Usage:     "add the engine to a signed directory of prebuilt engines",
 		ArgsUsage: "DIR",
-		Description: `Any web server or release page can serve the folder, and "prebuilt" in the manifest points to it.
+		Description: `Any web server or release page can serve the directory.
+"prebuilt" in the manifest points to it.
 A stale build is compiled first. With no build flags it repeats those of the last build.
 The password of an encrypted key is asked for, or read from GPUSETUP_KEY_PASSWORD.
 

@@ -29,7 +29,7 @@ and shows the first errors. [Support](support.md#public-logs) says how often it 
 ~id~ that ~--json~ reports.
 
 The versions, paths and names here are examples; ~explain~ takes yours from the log. A **repair** is what
-~gpusetup build~ may try by itself. It changes only gpusetup's own flags, environment and folders.
+~gpusetup build~ may try by itself. It changes only gpusetup's own flags, environment and directories.
 `
 
 func TestTroubleshootingIsCurrent(t *testing.T) {

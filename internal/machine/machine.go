@@ -79,8 +79,8 @@ func (o Options) host() (detect.Host, error) {
 		return Host(o.Env), nil
 	}
 	if o.Root != "" && !fsutil.IsDir(o.Root) {
-		return detect.Host{}, problem.New(problem.Usage, "root-not-found", "%s is not a folder", o.Root).
-			WithFix("give --root the folder that holds the captured etc, sys and usr")
+		return detect.Host{}, problem.New(problem.Usage, "root-not-found", "%s is not a directory", o.Root).
+			WithFix("give --root the directory that holds the captured etc, sys and usr")
 	}
 	return detect.Host{Root: o.Root, Env: o.Env, Runner: o.Runner}, nil
 }

@@ -64,7 +64,7 @@ func TestBadChoicesAreRefusedWithTheReason(t *testing.T) {
 		wantProblem(t, err, c.kind, c.cause)
 	}
 	_, err := Survey(t.Context(), Options{Root: filepath.Join(root, "gone")})
-	wantProblem(t, err, problem.Usage, "is not a folder")
+	wantProblem(t, err, problem.Usage, "is not a directory")
 }
 
 func TestWhatAProfileFixesIsFoundOrRefused(t *testing.T) {

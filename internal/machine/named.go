@@ -24,7 +24,7 @@ func (m Machine) checkNamed(host detect.Host, search detect.Search) error {
 		usual := strings.Join(backends.Each(func(t backend.Traits) string { return t.SDK.UsualRoot }), " or ")
 		return problem.New(problem.Toolchain, "sdk-not-found", "cannot use the SDK %s: %s",
 			search.SDK, whyNot(host.Root, search.SDK, notAnSDK)).
-			WithFix("give --sdk the SDK's top folder, such as %s; `gpusetup detect` lists those found", usual)
+			WithFix("give --sdk the SDK's top directory, such as %s; `gpusetup detect` lists those found", usual)
 	}
 	if search.HostCompiler != "" && len(m.Software.Compilers) == 0 {
 		return problem.New(problem.Toolchain, "host-compiler-not-found", "cannot use the host compiler %s: %s",

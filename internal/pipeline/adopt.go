@@ -81,7 +81,7 @@ func reportAdoption(target plan.Target, adopter *prebuilt.Adopter, report progre
 	for _, warning := range target.Warnings {
 		report.Say(progress.Warning, "%s", warning)
 	}
-	report.Say(progress.Finished, "%s · prebuilt with %s", subjectOf(target, "no card"), adopter.Toolchain())
+	report.Say(progress.Finished, "%s · prebuilt with %s", subjectOf(target, "no GPU"), adopter.Toolchain())
 	reportMessages(target, adopter.Entry.SDK.Version, report)
 	if size := adopter.DownloadSize(); size > 0 {
 		report.Say(progress.Note, "downloading %s (%s)", adopter.Entry.Name, prose.Bytes(size))

@@ -140,7 +140,7 @@ func (s *Session) try(ctx context.Context, e fixedEngine, gpus machine.GPUSelect
 	}
 	if !canNote {
 		e.LogDir = scratch
-		s.Progress.Say(progress.Note, "every start will test the engine, since the cache folder cannot be written; "+
+		s.Progress.Say(progress.Note, "every start will test the engine, since the cache directory cannot be written; "+
 			"XDG_CACHE_HOME names another")
 	}
 

@@ -46,7 +46,7 @@ func (s *Session) saveWaiting(state *store.State, waiting []string) (saved bool)
 func (s *Session) sayWhere(handover store.Handover) {
 	if len(handover.Outdated) > 0 {
 		s.Progress.Say(progress.Warning, "the build has a new %s, but the engine's altered copy is kept; "+
-			"delete that from the published folder to get the new one", prose.Some(handover.Outdated))
+			"delete that from the published directory to get the new one", prose.Some(handover.Outdated))
 	}
 	for _, left := range handover.Left {
 		why := "they cannot safely go into the new build, so move or delete them yourself"

@@ -25,7 +25,7 @@ func (s *Session) needsProject() error {
 	}
 	return problem.New(problem.Usage, "exported-folder",
 		"%s holds an exported engine, and not its project", s.exported).
-		WithFix("use run, env, test or status here, or give -C the project's folder")
+		WithFix("use run, env, test or status here, or give -C the project's directory")
 }
 
 func readExported(dir string) (fixedEngine, error) {

@@ -46,14 +46,14 @@ func (s *Session) Test(ctx context.Context) (Result, error) {
 	case v.build == nil:
 	case held && !s.canTest(v.build):
 		return failed, problem.New(problem.Usage, "held-build-untestable",
-			"the tests need the build folder, which has moved on from the build that rollback holds").
+			"the tests need the build directory, which has moved on from the build that rollback holds").
 			WithFix("check out that build's sources, and run: gpusetup build")
 	case s.EnsureFresh && !v.verdict.Fresh() && !held:
 		s.Progress.Say(progress.Note, "rebuilding: %s", prose.Some(v.verdict.Reasons))
 	case s.watching && s.NoSmoke:
 		return resultOf(Fresh, v.build), nil
 	case !s.canTest(v.build):
-		s.Progress.Say(progress.Note, "rebuilding: the tests need the build folder, which is gone or has changed")
+		s.Progress.Say(progress.Note, "rebuilding: the tests need the build directory, which is gone or has changed")
 	default:
 		return s.testPublished(ctx, v)
 	}

@@ -51,7 +51,7 @@ func (h Host) amdOnBusAlone(card pciCard, index int) GPU {
 	byID := fmt.Sprintf("AMD GPU %04x:%04x", card.vendor, card.device)
 	g.Name = cmp.Or(h.amdProductName(card.address, card.device), byID)
 	g.Unusable, g.Fix = card.driverObstacle("amdgpu",
-		"sudo modprobe amdgpu; a new card can need a newer kernel and firmware")
+		"sudo modprobe amdgpu; a new GPU can need a newer kernel and firmware")
 	if g.Unusable == "" {
 		h.checkAMDDevices(&g, kfdDevice)
 	}

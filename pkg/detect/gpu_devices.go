@@ -78,7 +78,7 @@ func (s *gpuSurvey) amdFromDevices(listed []GPU) []GPU {
 			g.Unusable = "the installed HIP runtime does not list it"
 			g.Fix = fmt.Sprintf("update AMD's driver, and install a HIP SDK that supports %s", cmp.Or(g.Arch, "it"))
 		case g.Arch == "":
-			g.Fix = "install AMD's HIP SDK, which can tell the card's architecture"
+			g.Fix = "install AMD's HIP SDK, which can tell the GPU's architecture"
 		}
 		g.Index = len(gpus)
 		gpus = append(gpus, g)

@@ -43,7 +43,7 @@ func (h Host) withCompatLibrary(driver Driver) Driver {
 	}
 	driver.LibraryFix = "take " + pathDir + " out of LD_LIBRARY_PATH"
 	if pathDir == "" {
-		driver.LibraryFix = "remove that library, or its folder's entry in /etc/ld.so.conf.d, and run sudo ldconfig"
+		driver.LibraryFix = "remove that library, or its directory's entry in /etc/ld.so.conf.d, and run sudo ldconfig"
 	}
 	return driver
 }

@@ -57,7 +57,7 @@ func (c pciCard) driverObstacle(wanted, install string) (cause, fix string) {
 		return "no driver is loaded for it", install
 	case "vfio-pci", "pci-stub":
 		return c.driver + " holds it for a virtual machine",
-			"build inside that machine, or bind the card to the " + wanted + " driver"
+			"build inside that machine, or bind the GPU to the " + wanted + " driver"
 	}
 	return fmt.Sprintf("its driver is %s, and it needs %s", c.driver, wanted), install
 }

@@ -77,11 +77,11 @@ func (e *Engine) Exec(args ...string) error {
 	}
 	err := proc.Become(append([]string{e.Record.Engine}, args...), e.Env, e.lease)
 	return problem.New(problem.Check, "engine-not-started", "cannot start %s: %v", e.Record.Engine, err).
-		WithFix("if the state folder's disk does not allow programs to run, pass --state-dir with one that does")
+		WithFix("if the state directory's disk does not allow programs to run, pass --state-dir with one that does")
 }
 
-// ExecUnder is like [Engine.Exec], but starts a tool such as a debugger or a profiler, with the engine and args added to
-// the tool's own words. A tool that is not on PATH is looked for in the SDK that the engine was built with.
+// ExecUnder is like [Engine.Exec], but starts a tool such as a debugger or a profiler, with the engine and args added
+// to the tool's own words. A tool that is not on PATH is looked for in the SDK that the engine was built with.
 func (e *Engine) ExecUnder(tool []string, args ...string) error {
 	if len(tool) == 0 || e.Record.Engine == "" {
 		return e.Exec(args...)

@@ -29,7 +29,7 @@ func parseGlobs(patterns []string) (globs, error) {
 				"write one like docs/** or *.md, with every [ and { closed", typed)
 		}
 		if g.pattern == ".." || strings.HasPrefix(g.pattern, "../") {
-			return nil, fmt.Errorf("the file pattern %q leaves the project folder: patterns match only below it", typed)
+			return nil, fmt.Errorf("the file pattern %q leaves the project: patterns match only below it", typed)
 		}
 		all = append(all, g)
 	}

@@ -31,7 +31,7 @@ type Spec struct {
 // may be very long, a list that equals the one in known, an earlier result, is reused as it is.
 func (s Spec) normalized(known Spec) (Spec, error) {
 	if s.Root == "" {
-		return Spec{}, errors.New("no project folder to fingerprint: set Spec.Root")
+		return Spec{}, errors.New("no project directory to fingerprint: set Spec.Root")
 	}
 	root, err := filepath.Abs(s.Root)
 	if err != nil {

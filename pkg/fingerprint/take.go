@@ -66,7 +66,7 @@ func take(ctx context.Context, spec Spec, cache *Snapshot, start time.Time) (*Sn
 		return nil, err
 	}
 	if err := s.walk(); err != nil {
-		return nil, fmt.Errorf("cannot read the project folder %s: %w", spec.Root, err)
+		return nil, fmt.Errorf("cannot read the project directory %s: %w", spec.Root, err)
 	}
 	slices.SortFunc(s.walked, func(a, b folder) int { return strings.Compare(a.prefix, b.prefix) })
 	slices.SortFunc(s.ruleFiles, func(a, b ruleFile) int { return strings.Compare(a.path, b.path) })

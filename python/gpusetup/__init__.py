@@ -53,7 +53,7 @@ def ensure(
 ) -> Engine:
     """Return the engine of the project in dir, rebuilt first if anything has changed, or raise Error.
 
-    dir may also be a folder that `gpusetup export` wrote.
+    dir may also be a directory that `gpusetup export` wrote.
     The keywords are the flags of `gpusetup run`, and flags takes any others, such as ["--gpu", "1"].
     With install, it asks at the terminal before it installs what a first build lacks.
     env replaces os.environ. Progress and failures are shown on this process's stderr.

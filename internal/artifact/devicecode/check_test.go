@@ -31,7 +31,7 @@ func TestCheck(t *testing.T) {
 	const jit = "compute_80 PTX runs on sm_90 once the driver has compiled it"
 	const tooNew = "compute_80 PTX is newer than the driver: it needs CUDA 12.8, and the driver supports 12.4"
 	const jetson = ", and a Jetson shares no machine code with other GPUs, so it does not run on "
-	const wrongMajor = "the code is for sm_80, and sm_80 SASS runs only on cards of compute capability 8.x, " +
+	const wrongMajor = "the code is for sm_80, and sm_80 SASS runs only on GPUs of compute capability 8.x, " +
 		"with no PTX for sm_90"
 	for _, test := range []struct {
 		units  string
@@ -45,10 +45,10 @@ func TestCheck(t *testing.T) {
 		{"sm_90a/sass sm_90a/ptx", "sm_100", "", no("the code is for sm_90a, and sm_90a runs only on sm_90")},
 		{
 			"sm_100f/ptx", "sm_120", "",
-			no("the code is for sm_100f, and sm_100f runs only on cards of compute capability 10.x"),
+			no("the code is for sm_100f, and sm_100f runs only on GPUs of compute capability 10.x"),
 		},
 		{"sm_80/sass", "sm_90", "", no(wrongMajor)},
-		{"sm_89/sass", "sm_86", "", no("the code is for sm_89, and sm_86 is an older card")},
+		{"sm_89/sass", "sm_86", "", no("the code is for sm_89, and sm_86 is an older GPU")},
 		{"sm_90/lto", "sm_90", "", no("sm_90 intermediate code still needs a device link")},
 
 		{"sm_86/sass", "sm_87", "12.6", no("the code is for sm_86" + jetson + "sm_87")},
@@ -81,7 +81,7 @@ func TestCheck(t *testing.T) {
 
 		{
 			"gfx906/code-object gfx1030/code-object", "sm_90", "",
-			no("it holds code for AMD cards only (gfx906, gfx1030), not for sm_90"),
+			no("it holds code for AMD GPUs only (gfx906, gfx1030), not for sm_90"),
 		},
 		{"sm_90/sass | gfx1030/code-object", "gfx1030", "", yes("gfx1030 code runs on gfx1030")},
 		{"gfx1030/code-object", "gfx1031", "", no("the code is for gfx1030, not for gfx1031")},
@@ -92,11 +92,11 @@ func TestCheck(t *testing.T) {
 		},
 		{
 			"gfx90a:xnack+/code-object", "gfx90a:sramecc+:xnack-", "",
-			no("gfx90a:xnack+ code needs xnack on, and the card has it off"),
+			no("gfx90a:xnack+ code needs xnack on, and the GPU has it off"),
 		},
 		{
 			"gfx906:sramecc-/code-object", "gfx906:sramecc+:xnack-", "",
-			no("gfx906:sramecc- code needs sramecc off, and the card has it on"),
+			no("gfx906:sramecc- code needs sramecc off, and the GPU has it on"),
 		},
 	} {
 		wantVerdict(t, contentsOf(test.units), test.card, test.driver, test.want)
@@ -112,7 +112,7 @@ func TestStaticallyLinkedCuBLAS(t *testing.T) {
 		return fatbinFixture(entries...)
 	}
 	library, store := pack(packed(75, 80, 90, 120), packed(75), packed(90)), namedData{".cask_resource", []byte{1}}
-	const miss = " has no code for sm_86: the code is for sm_89, and sm_86 is an older card"
+	const miss = " has no code for sm_86: the code is for sm_89, and sm_86 is an older GPU"
 	f := newFolder(t)
 	for _, test := range []struct {
 		fatbins []byte

@@ -57,7 +57,7 @@ func TestNVCCOutput(t *testing.T) {
 				wantVerdict(t, contents, "sm_120", toolkit.olderDriver, no(tooNew))
 			}
 			wantVerdict(t, f.read("engine"), gpu.Arch(toolkit.linkDefault), "",
-				no("the code is for sm_80, sm_90a, and "+toolkit.linkDefault+" is an older card"))
+				no("the code is for sm_80, sm_90a, and "+toolkit.linkDefault+" is an older GPU"))
 			wantVerdict(t, f.read("idle"), "sm_86", "", no("its GPU code holds no kernel"))
 			if f.read("idle").HasKernels() || !f.read("engine").HasKernels() {
 				t.Error("only engine has kernels")

@@ -42,7 +42,7 @@ func otherVendor(units []Unit, card gpu.Arch) string {
 	if slices.ContainsFunc(code, func(c gpu.Code) bool { return c.Backend == gpu.CUDA }) {
 		vendor = "NVIDIA"
 	}
-	return fmt.Sprintf("it holds code for %s cards only (%s), not for %s", vendor, archList(code), card)
+	return fmt.Sprintf("it holds code for %s GPUs only (%s), not for %s", vendor, archList(code), card)
 }
 
 // whyNot explains why the failing units do not run on the card, using the code that comes closest to running.
@@ -89,7 +89,7 @@ func (m machine) sameProcessorMiss(code gpu.Code) string {
 			if strings.HasSuffix(feature, "+") {
 				needs, has = has, needs
 			}
-			return fmt.Sprintf("%s needs %s %s, and the card has it %s", Name(code), name, needs, has)
+			return fmt.Sprintf("%s needs %s %s, and the GPU has it %s", Name(code), name, needs, has)
 		}
 	}
 	return ""
@@ -108,13 +108,13 @@ func (m machine) nearestCUDAMiss(code []gpu.Code) string {
 			return fmt.Sprintf("%s, and a Jetson shares no machine code with other GPUs, so it does not run on %s",
 				built, m.card)
 		case strings.HasSuffix(string(c.Arch), "f"):
-			return fmt.Sprintf("%s, and %s runs only on cards of compute capability %d.x",
+			return fmt.Sprintf("%s, and %s runs only on GPUs of compute capability %d.x",
 				built, c.Arch, c.Arch.Number()/10)
 		}
-		return fmt.Sprintf("%s, and %s runs only on cards of compute capability %d.x, with no PTX for %s",
+		return fmt.Sprintf("%s, and %s runs only on GPUs of compute capability %d.x, with no PTX for %s",
 			built, Name(c), c.Arch.Number()/10, m.card)
 	}
-	return fmt.Sprintf("%s, and %s is an older card", built, m.card)
+	return fmt.Sprintf("%s, and %s is an older GPU", built, m.card)
 }
 
 // archList names the architectures of code, which must be sorted.

@@ -137,12 +137,12 @@ func (l Links) explain(r dlls.Report) *problem.Error {
 	switch {
 	case first.Kind == dlls.NoLibrary:
 		return problem.New(problem.Check, IDNoLibrary, "%s needs %s, which the loader cannot find", user, names).
-			WithFix("install it, or add its folder to %s, in your shell or under `env` in the manifest",
+			WithFix("install it, or add its directory to %s, in your shell or under `env` in the manifest",
 				proc.LibraryPath())
 	case first.Library != "":
 		return problem.New(problem.Check, IDOldLibrary,
 			"%s needs %s, which %s does not have", user, names, first.Library).
-			WithFix("put the folder of the library that it was linked with first in %s", proc.LibraryPath())
+			WithFix("put the directory of the library that it was linked with first in %s", proc.LibraryPath())
 	}
 	return problem.New(problem.Check, IDNoSymbol,
 		"%s uses %s, which nothing that is loaded with it defines", user, names).

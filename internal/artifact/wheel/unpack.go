@@ -70,7 +70,7 @@ func nativeMembers(all []*zip.File) ([]*zip.File, error) {
 	for _, member := range all {
 		// Some tools take a backslash for a separator on any system.
 		if !filepath.IsLocal(strings.ReplaceAll(member.Name, `\`, "/")) {
-			return nil, fmt.Errorf("member %q would be written outside the folder", member.Name)
+			return nil, fmt.Errorf("member %q would be written outside the directory", member.Name)
 		}
 		native, err := isNative(member)
 		if err != nil {

@@ -27,7 +27,7 @@ func checkRocBLAS(c *backend.Checkup) {
 				c.Pass("the rocBLAS of %s has kernels for %s", backend.Located(sdk), arch)
 				continue
 			}
-			evidence := backend.Located(sdk) + " has no rocblas/library folder"
+			evidence := backend.Located(sdk) + " has no rocblas/library directory"
 			if len(covered) > 0 {
 				evidence = backend.Located(sdk) + " has them for " + gpu.Join(covered)
 			}

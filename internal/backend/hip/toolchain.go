@@ -173,7 +173,7 @@ func (Backend) ExplainProbe(t backend.Toolchain, rejection *backend.Rejection) {
 	if slices.ContainsFunc(t.Archs, isSPIRV) && strings.Contains(rejection.Evidence, "unable to execute command") {
 		rejection.ID, rejection.Brief = "sdk-incomplete", "no llvm-spirv"
 		rejection.Cause = fmt.Sprintf("%s cannot make SPIR-V: its clang finds no llvm-spirv", backend.SDKName(t.SDK))
-		rejection.Fix = fmt.Sprintf("install llvm-spirv for LLVM %d, or give --arch the card's own architecture",
+		rejection.Fix = fmt.Sprintf("install llvm-spirv for LLVM %d, or give --arch the GPU's own architecture",
 			version.Major(t.SDK.CompilerVersion))
 		return
 	}

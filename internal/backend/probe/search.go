@@ -125,7 +125,7 @@ func (s *Search) nothingInstalled() *backend.Rejection {
 		return rejection
 	}
 	rejection := backend.Reject("toolkit-missing", "no %s SDK is installed", s.Backend.SDKName()).
-		WithFound("nothing on PATH, in the usual variables or in the usual folders; --sdk DIR names one elsewhere")
+		WithFound("nothing on PATH, in the usual variables or in the usual directories; --sdk DIR names one elsewhere")
 	rejection.Needs = []string{string(s.Backend)}
 	return rejection
 }

@@ -31,7 +31,7 @@ func Claim(dir string) error {
 	}
 	if !info.IsDir() || !fsutil.Mine(info) {
 		return fmt.Errorf("%s belongs to another user: "+
-			"remove it, or set XDG_CACHE_HOME to a folder with a plain name", dir)
+			"remove it, or set XDG_CACHE_HOME to a directory with a plain name", dir)
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ const Version = 1
 func Read[T any](path string, value *T) error {
 	data, err := fsutil.ReadFile(path)
 	if denied := errors.Is(err, fs.ErrPermission); denied || fsutil.IsHeld(err) {
-		fix := "close the program that has the file open, or exclude the folder from virus scans"
+		fix := "close the program that has the file open, or exclude the directory from virus scans"
 		if denied {
 			fix = "correct the permissions, or pass --state-dir DIR"
 		}

@@ -132,7 +132,7 @@ func otherBackendOnly(wanted gpu.Backend, report infer.Report) error {
 	other := lists.Filter(backends.GPUNames(), report.Compiles)[0]
 	return problem.New(problem.Check, verify.IDNoGPUCode, "the project compiles %s sources, and none for %s",
 		strings.ToUpper(string(other)), strings.ToUpper(string(wanted))).
-		WithFix("build it with --backend %s for a card of that vendor; or turn its %s option on with -D, if it has one",
+		WithFix("build it with --backend %s for a GPU of that vendor; or turn its %s option on with -D, if it has one",
 			other, strings.ToUpper(string(wanted)))
 }
 

@@ -67,7 +67,7 @@ func (c *Compiler) invalidate(ctx context.Context) (reconfigure bool, err error)
 		}
 	}
 	if !usable || err != nil {
-		c.say(progress.Detail, "starting from an empty build folder")
+		c.say(progress.Detail, "starting from an empty build directory")
 		if err := c.wipe(); err != nil {
 			return false, err
 		}

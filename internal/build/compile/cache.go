@@ -54,7 +54,7 @@ func (c *Compiler) openCache(ctx context.Context) error {
 // bypassCache makes the rest of this build do without the cache.
 func (c *Compiler) bypassCache(why string) error {
 	c.say(progress.Warning, "building without the compiler cache (%s); "+
-		"set %s_DIR to a folder that you can write, or pass --cache off", why, strings.ToUpper(c.plan.cache.Tool))
+		"set %s_DIR to a directory that you can write, or pass --cache off", why, strings.ToUpper(c.plan.cache.Tool))
 	c.plan.cache = c.plan.cache.Bypassed()
 	return c.replan()
 }

@@ -171,7 +171,7 @@ func (c *Compiler) lockTree(ctx context.Context) (unlock func(), err error) {
 		return func() {}, nil
 	}
 	return fsutil.Lock(ctx, filepath.Join(job.Source, job.System.Files[0]), func() {
-		c.say(progress.Note, "waiting for a build of this project that has another state folder")
+		c.say(progress.Note, "waiting for a build of this project that has another state directory")
 	})
 }
 

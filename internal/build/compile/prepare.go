@@ -40,7 +40,7 @@ func (c *Compiler) prepare(ctx context.Context) error {
 			fmt.Fprintf(log, "$ %s\n", shell.Join(step.Run))
 			command := proc.Command{Argv: step.Run, Dir: fsutil.Abs(job.Project, step.Dir), Env: env}
 			if !fsutil.IsDir(command.Dir) {
-				return fmt.Errorf("the step's dir, %s, is not a folder (%s)", command.Dir, step.Origin)
+				return fmt.Errorf("the step's dir, %s, is not a directory (%s)", command.Dir, step.Origin)
 			}
 			if err := command.Run(ctx, log); err != nil {
 				return fmt.Errorf("%s (%s): %w", shell.Join(step.Run), step.Origin, err)

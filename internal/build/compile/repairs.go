@@ -48,7 +48,7 @@ func (c *Compiler) take(ctx context.Context, step repair.Step, failed *repair.Fa
 		if !c.reused {
 			return "", nil
 		}
-		return "started again from an empty build folder", c.wipe()
+		return "started again from an empty build directory", c.wipe()
 	}
 	return c.dropToolchain(ctx, step, failed)
 }
@@ -139,7 +139,7 @@ func (c *Compiler) relinkIfStale(ctx context.Context, into store.Store, staged s
 	if len(gone) == 0 {
 		return staged, nil
 	}
-	c.say(progress.Note, "building from an empty folder, since the result still needs %s", gone[0])
+	c.say(progress.Note, "building from an empty directory, since the result still needs %s", gone[0])
 	if err := c.wipe(); err != nil {
 		return staged, err
 	}

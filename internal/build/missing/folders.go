@@ -24,7 +24,7 @@ func (e *examination) repairFor(lack table.Lack, entry table.Entry) diagnose.Rep
 		// The compiler has already looked in /usr/include, and naming it would break the C++ library's #include_next.
 		if dir := holder(includeDirs, lack.Name); dir != "" && dir != "/usr/include" {
 			flags := []string{"-isystem", dir}
-			return diagnose.Repair{GPUFlags: flags, CXXFlags: flags, Summary: "added the include folder " + dir}
+			return diagnose.Repair{GPUFlags: flags, CXXFlags: flags, Summary: "added the include directory " + dir}
 		}
 	case entry.SDK == "", sdk.Root == "/usr":
 	case lack.Kind == table.Library:
@@ -33,7 +33,7 @@ func (e *examination) repairFor(lack table.Lack, entry table.Entry) diagnose.Rep
 		roots := lists.AppendNew([]string{sdk.Root}, lists.Map(sdk.IncludeDirs, filepath.Dir)...)
 		return diagnose.Repair{
 			Defines: map[string]string{"CMAKE_PREFIX_PATH": strings.Join(roots, ";")},
-			Summary: "added the SDK's folders to CMAKE_PREFIX_PATH",
+			Summary: "added the SDK's directories to CMAKE_PREFIX_PATH",
 		}
 	}
 	return diagnose.Repair{}
@@ -80,7 +80,7 @@ func (e *examination) libraryRepair(lack table.Lack) diagnose.Repair {
 	}
 	return diagnose.Repair{
 		LinkFlags: flags, Defines: map[string]string{"CMAKE_LIBRARY_PATH": dir},
-		Summary: "added the library folder " + dir,
+		Summary: "added the library directory " + dir,
 	}
 }
 

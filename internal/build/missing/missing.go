@@ -210,7 +210,7 @@ func (e *examination) sort() (known []provided, unknown []table.Lack) {
 			// The message is about the whole SDK, or about an option that is off.
 		case owner != "" && lack.Kind != table.Program && entry.SDK == "":
 			e.failed.Problem.Fix = lack.String() + " belongs to the project, which has " + owner +
-				"; check the options that build it or add its folder"
+				"; check the options that build it or add its directory"
 		case inTable && (entry.SDK == "" || entry.SDK == e.site.Backend):
 			known = append(known, provided{lack, entry})
 		case inTable && lack.Kind != table.Mention && len(e.result.Needs) == 0:

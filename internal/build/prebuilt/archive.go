@@ -80,11 +80,11 @@ func checkMember(header *tar.Header) error {
 	staysBeside := filepath.IsLocal(target) && target != "." && !strings.ContainsAny(target, `/\`)
 	switch {
 	case !fs.ValidPath(name) || name == "." || !filepath.IsLocal(name) || strings.Contains(name, `\`):
-		return fmt.Errorf("the path %.200q leaves the folder", name)
+		return fmt.Errorf("the path %.200q leaves the directory", name)
 	case store.IsReserved(name):
 		return fmt.Errorf("the path %.200q is gpusetup's own", name)
 	case header.Typeflag == tar.TypeSymlink && !staysBeside:
-		return fmt.Errorf("the link %.200q leaves its folder", name)
+		return fmt.Errorf("the link %.200q leaves its directory", name)
 	case header.Typeflag != tar.TypeSymlink && header.Typeflag != tar.TypeReg:
 		return fmt.Errorf("%.200q is neither a file nor a link", name)
 	}

@@ -109,7 +109,7 @@ func (index Index) Sign(key minisign.PrivateKey) (data, signature []byte, err er
 	data, err = json.MarshalIndent(index, "", "  ")
 	data = append(data, '\n')
 	if len(data) > LargestIndex {
-		return nil, nil, errors.New("the index would be over 16 MiB; pack into a new folder")
+		return nil, nil, errors.New("the index would be over 16 MiB; pack into a new directory")
 	}
 	hashed := minisign.NewReader(bytes.NewReader(data))
 	_, _ = io.Copy(io.Discard, hashed)

@@ -160,7 +160,7 @@ func (r *remote) failure(id, name string, err error) *problem.Error {
 		fix = "set " + project.PrebuiltTokenVariable + " to a token that may read it"
 	case isOnDisk && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist):
 		id, err = "prebuilt-unwritable", onDisk.Err
-		fix = "free some space in the state folder, or correct the permissions"
+		fix = "free some space in the state directory, or correct the permissions"
 	case isOnDisk:
 		err = onDisk.Err
 	}

@@ -86,7 +86,7 @@ func (a attempt) narrowedTo(narrowed backend.Narrowed, wanted []gpu.Arch) attemp
 	}
 	if narrowed.Fallback != nil {
 		fallback := a.narrowedTo(*narrowed.Fallback, wanted)
-		text := "kept the project's older virtual architecture, as the code does not compile with the card's own"
+		text := "kept the project's older virtual architecture, as the code does not compile with the GPU's own"
 		fallback.changes = append(fallback.changes, Change{Kind: Repaired, Text: text})
 		next.fallback = &fallback
 	}

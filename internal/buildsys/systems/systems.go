@@ -52,6 +52,6 @@ func Find(source string, settings manifest.Settings) (string, error) {
 		return allowed[0].Name, nil
 	}
 	return "", problem.New(problem.Usage, "no-project", "%s has no %s", source, strings.Join(usualFiles, " or ")).
-		WithFix("run gpusetup in the engine's folder or name it with -C DIR; " +
-			"in a manifest, `source` names the folder of the build file")
+		WithFix("run gpusetup in the engine's directory or name it with -C DIR; " +
+			"in a manifest, `source` names the directory of the build file")
 }

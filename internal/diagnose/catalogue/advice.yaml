@@ -14,7 +14,7 @@ advice:
     {{- else if .make_build}}-ccbin in the Makefile, or NVCC_CCBIN
     {{- else}}CMAKE_CUDA_HOST_COMPILER, or -ccbin{{end}}
   name-nvcc: >-
-    {{if .cmake_build}}set {{if .pip}}CUDACXX{{else}}CMAKE_CUDA_COMPILER{{end}} to its nvcc, in a clean build folder
+    {{if .cmake_build}}set {{if .pip}}CUDACXX{{else}}CMAKE_CUDA_COMPILER{{end}} to its nvcc, in a clean build directory
     {{- else if .torch_extension}}set CUDA_HOME to it
     {{- else if .make_build}}correct the Makefile's path to nvcc
     {{- else}}name it in CUDA_HOME or CUDACXX{{end}}
@@ -35,4 +35,4 @@ advice:
   one-installation: >-
     {{if .conda}}give the conda environment the versions of these libraries that belong together, and the compiler too; or deactivate conda
     {{- else if .python}}make the versions of the pip packages and the system's libraries agree, or take the system's copy off {{if .windows}}PATH{{else}}LD_LIBRARY_PATH{{end}}
-    {{- else}}remove the other version or take it off the search paths, and build again in a clean folder{{end}}
+    {{- else}}remove the other version or take it off the search paths, and build again in a clean directory{{end}}

@@ -81,8 +81,8 @@ rules:
       The current CMakeCache\.txt directory (?s:.*?) is different than the directory
       Does not match the generator used previously
       does not match the source (?s:.*?) used to generate cache
-    cause: the build folder was configured for another location or generator
-    fix: delete CMakeCache.txt and CMakeFiles in the build folder, and configure again
+    cause: the build directory was configured for another location or generator
+    fix: delete CMakeCache.txt and CMakeFiles in the build directory, and configure again
     repair: {action: clean-configure, summary: configured from a clean cache}
 
   - id: release-flags-empty
@@ -103,7 +103,7 @@ rules:
       No rule to make target '(?P<input>[^']+)', needed by
     cause: "the build needs {{.input}}, which does not exist"
     fix: >-
-      restore the file; if it belongs to a library that was upgraded, configure again in a clean build folder;
+      restore the file; if it belongs to a library that was upgraded, configure again in a clean build directory;
       if it is installed elsewhere, some CMake file has this path fixed, so link it there or update that package
     repair: {action: clean-configure, summary: configured from a clean cache}
 
@@ -132,7 +132,7 @@ rules:
     except: {tool: '(?i)hipcc|amdclang|rocm'}
     hides: [program-missing]
     cause: "{{or .tool \"a C++ compiler\"}} is not installed, or not on PATH"
-    fix: "install it, or add its folder to PATH{{if .windows}}; Visual Studio's tools are there only in an x64 Native Tools prompt{{end}}"
+    fix: "install it, or add its directory to PATH{{if .windows}}; Visual Studio's tools are there only in an x64 Native Tools prompt{{end}}"
     needs: ['{{$tool := program (or .tool "c++")}}{{or (lookup "package" $tool) $tool}}']
 
   - id: cmake-package-missing

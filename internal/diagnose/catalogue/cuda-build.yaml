@@ -56,7 +56,7 @@ rules:
       \(message\): Compiling the CUDA compiler identification source file
     with: [distro-nvcc, vendor-cuda]
     cause: the distro's /usr/bin/nvcc was chosen over the toolkit in /usr/local/cuda, and it fails
-    fix: set CMAKE_CUDA_COMPILER=/usr/local/cuda/bin/nvcc in a clean build folder, or remove the distro's nvidia-cuda-toolkit
+    fix: set CMAKE_CUDA_COMPILER=/usr/local/cuda/bin/nvcc in a clean build directory, or remove the distro's nvidia-cuda-toolkit
     repair: *next
 
   - id: nvcc-not-on-path
@@ -107,7 +107,7 @@ rules:
       \(message\): (?:Could NOT find CUDA(?:Toolkit)? |Specify CUDA_TOOLKIT_ROOT_DIR)
     cause: "{{if .amd}}this ROCm build looks for CUDA, so the project's CUDA option is on{{else}}no CUDA toolkit was found{{if not (or .nvidia .cmake_build)}}, or a CUDA build of PyTorch is in use on a machine with ROCm{{else}}; the driver and the runtime libraries have no compiler{{end}}{{end}}"
     fix: >-
-      {{if .amd}}turn the CUDA option off and the HIP one on, and configure in a clean build folder
+      {{if .amd}}turn the CUDA option off and the HIP one on, and configure in a clean build directory
       {{- else}}install a toolkit that suits the GPU and the driver, or use a devel container image; if there is one, set
       {{if .cmake_build}}CUDAToolkit_ROOT{{else}}CUDA_HOME{{end}} to it{{if .torch_extension}}, and check that PyTorch is not a CPU build{{end}}
       {{- if not (or .nvidia .cmake_build)}}; for an AMD GPU, install a ROCm build of PyTorch instead, and pass --no-build-isolation{{end}}{{end}}
@@ -212,7 +212,7 @@ rules:
       \.so[\d.]*: undefined reference to 'cu[A-Z]\w+'
     hides: [link-error]
     cause: the linker needs the driver's libcuda.so.1, which this machine lacks
-    fix: link the toolkit's stubs/libcuda.so into a folder of its own as libcuda.so.1, and pass -Wl,-rpath-link,FOLDER
+    fix: link the toolkit's stubs/libcuda.so into a directory of its own as libcuda.so.1, and pass -Wl,-rpath-link,FOLDER
     repair: {action: link-stub-driver, summary: linked against the toolkit's stub driver}
 
   - id: libcuda-link
@@ -221,10 +221,10 @@ rules:
     match: |
       (?:cannot find|unable to find library) -lcuda\b
     cause: the linker cannot find libcuda, which comes with the driver
-    fix: pass the toolkit's stubs folder to the linker with -L, and keep it off LD_LIBRARY_PATH
+    fix: pass the toolkit's stubs directory to the linker with -L, and keep it off LD_LIBRARY_PATH
     repair:
       link_flags: ["-L{stubs}"]
-      summary: added the folder of the toolkit's stub driver
+      summary: added the directory of the toolkit's stub driver
 
   - id: libcuda-link
     phase: configure
@@ -233,10 +233,10 @@ rules:
       links to:? (?:target )?'?CUDA::cuda_driver'? but the target was not found
       CUDA_CUDA_LIBRARY(?: \(ADVANCED\))? linked by target
     cause: CMake cannot find libcuda, which comes with the driver; there is none here, as in a container build
-    fix: add the toolkit's stubs folder to CMAKE_LIBRARY_PATH, and keep it off LD_LIBRARY_PATH
+    fix: add the toolkit's stubs directory to CMAKE_LIBRARY_PATH, and keep it off LD_LIBRARY_PATH
     repair:
       defines: {CMAKE_LIBRARY_PATH: "{stubs}"}
-      summary: added the folder of the toolkit's stub driver
+      summary: added the directory of the toolkit's stub driver
 
   - id: mixed-headers
     phase: compile
@@ -270,13 +270,13 @@ rules:
       (?:fatal error:|Cannot open include file:) '?(?P<missing>(?:cuda(?:_runtime|_runtime_api|_fp16|_bf16)?|crt/host_\w+)\.h)[:']
       (?:cannot find|unable to find library) (?P<missing>-lcuda(?:rt|rt_static|devrt))\b
     cause: "the build cannot find {{.missing}} of the CUDA runtime"
-    fix: pass the folders that `nvcc --dryrun -c x.cu` prints with -I and -L, call nvcc by its real path, or install cuda-cudart-dev
+    fix: pass the directories that `nvcc --dryrun -c x.cu` prints with -I and -L, call nvcc by its real path, or install cuda-cudart-dev
     needs: [cuda]
     repair:
       gpu_flags: ["-I{sdk_include}"]
       cxx_flags: ["-I{sdk_include}"]
       link_flags: ["-L{sdk_lib}"]
-      summary: added the toolkit's include and library folders
+      summary: added the toolkit's include and library directories
 
   - id: host-cxx-missing
     phase: compile

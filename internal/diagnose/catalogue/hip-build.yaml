@@ -22,7 +22,7 @@ rules:
     with: [rocm-root-given]
     without: [bitcode-given]
     cause: ROCM_PATH or --rocm-path replaces clang's own search for the device bitcode, and that root has no amdgcn/bitcode
-    fix: unset ROCM_PATH, or also set HIP_DEVICE_LIB_PATH to the folder that holds ocml.bc
+    fix: unset ROCM_PATH, or also set HIP_DEVICE_LIB_PATH to the directory that holds ocml.bc
     repair:
       unset_env: [ROCM_PATH]
       summary: unset ROCM_PATH
@@ -32,7 +32,7 @@ rules:
     blame: toolchain
     match: *no-bitcode
     cause: clang cannot find ROCm's device bitcode
-    fix: install the device libraries for this clang, or pass the folder that holds ocml.bc as --rocm-device-lib-path; -nogpulib is no cure
+    fix: install the device libraries for this clang, or pass the directory that holds ocml.bc as --rocm-device-lib-path; -nogpulib is no cure
     needs: [rocm-device-libs]
     repair: *next
 
@@ -91,7 +91,7 @@ rules:
       instruction not supported on this GPU|error: invalid operand for instruction|Illegal instruction detected|Cannot select: intrinsic %(?P<builtin>llvm\.amdgcn\S+)
     hides: [compiler-crash]
     cause: "the source uses {{or .builtin \"an instruction\"}}, and this GPU lacks {{with .feature}}the feature {{.}}{{else}}it{{end}}"
-    fix: build only for the cards that the project supports (CDNA and RDNA differ), or choose another of its backends in place of those kernels
+    fix: build only for the GPUs that the project supports (CDNA and RDNA differ), or choose another of its backends in place of those kernels
 
   - id: warp-size-not-constant
     phase: compile
@@ -119,7 +119,7 @@ rules:
     match: |
       Unknown CMake command '(?:hip_add_|HIP_ADD_)
       No 'FindHIP\.cmake' found in CMAKE_MODULE_PATH
-    cause: the project looks for the FindHIP module in a folder where this ROCm does not have it
+    cause: the project looks for the FindHIP module in a directory where this ROCm does not have it
     fix: add ROCm's lib/cmake/hip to CMAKE_MODULE_PATH
     repair:
       defines: {CMAKE_MODULE_PATH: "{sdk_lib}/cmake/hip"}
@@ -135,7 +135,7 @@ rules:
     without: [distro-rocm-chosen]
     hides: [hip-platform-wrong, sdk-release-mismatch]
     cause: &shadow-cause the distro's older HIP headers in /usr/include are read in place of those that belong to this compiler
-    fix: &shadow-fix remove one of the two installations, or pass the SDK's include folder with -isystem in the HIP and C++ flags
+    fix: &shadow-fix remove one of the two installations, or pass the SDK's include directory with -isystem in the HIP and C++ flags
     repair: &sdk-headers-first
       gpu_flags: ["-isystem{sdk_include}"]
       cxx_flags: ["-isystem{sdk_include}"]
@@ -257,11 +257,11 @@ rules:
     except: {header: '/hip_runtime(_api)?\.h$'}
     with: [compiled-for-amd]
     cause: "this ROCm{{with .rocm}}, {{.}},{{end}} has no {{.header}}: the source is written for another release, usually a newer one"
-    fix: use the ROCm that the project names; if this one has the header, pass its include folder with -isystem
+    fix: use the ROCm that the project names; if this one has the header, pass its include directory with -isystem
     repair: &sdk-include
       gpu_flags: ["--hip-path={sdk}", "-I{sdk_include}"]
       cxx_flags: ["-I{sdk_include}"]
-      summary: added the SDK's include folder
+      summary: added the SDK's include directory
 
   - id: hip-headers-not-found
     phase: compile
@@ -271,7 +271,7 @@ rules:
       cannot find HIP runtime[;.]
     cause: "the compiler cannot find {{or .header \"the HIP runtime's headers\"}}"
     fix: >-
-      install the development package, or pass the SDK's root with --hip-path and its include folder with -isystem;
+      install the development package, or pass the SDK's root with --hip-path and its include directory with -isystem;
       if both are done, this ROCm is older than the source
     needs: ['{{or .package "hip"}}']
     repair: *sdk-include

@@ -31,9 +31,9 @@ rules:
       error (?:writing to|closing) /tmp/(?:cc\w+\.\w+|tmpxft_\S+):
       unable to make temporary file|Cannot create temporary file in
     hides: [disk-full, compiler-crash]
-    cause: the compiler cannot write its temporary files, because their folder is full or unusable
-    fix: point TMPDIR at a folder with several gigabytes free, or build with fewer parallel jobs
-    repair: {action: private-temp, summary: moved temporary files into the state folder}
+    cause: the compiler cannot write its temporary files, because their directory is full or unusable
+    fix: point TMPDIR at a directory with several gigabytes free, or build with fewer parallel jobs
+    repair: {action: private-temp, summary: moved temporary files into the state directory}
 
   - id: disk-full
     phase: compile
@@ -93,7 +93,7 @@ rules:
     shapes: [header]
     cause: "the compiler cannot find the header {{.header}}"
     fix: >-
-      install the development package that has it, or if it is installed, add its folder with -I;
+      install the development package that has it, or if it is installed, add its directory with -I;
       if it belongs to the engine, fetch its submodules and check the name
 
   - id: library-missing
@@ -105,7 +105,7 @@ rules:
       warning: (?P<file>lib\S+), needed by \S+, not found
     hides: [link-error]
     cause: "the linker cannot find {{or .file (print \"lib\" .library)}}"
-    fix: install the development package that has it, or pass its folder with -L; if it is the project's own, build that part first
+    fix: install the development package that has it, or pass its directory with -L; if it is the project's own, build that part first
 
   - id: pkg-config-module-missing
     phase: configure
@@ -115,7 +115,7 @@ rules:
       (?P<module>[\w+.-]+)'(?:, required by '[^']+',)? (?:not )?found CMake Error at \S*FindPkgConfig
       \(message\): None of the required '(?P<module>[\w+.-]*[\w+])
     cause: "pkg-config cannot find {{.module}}, which the project requires"
-    fix: install its development package, or add the folder of its .pc file to PKG_CONFIG_PATH
+    fix: install its development package, or add the directory of its .pc file to PKG_CONFIG_PATH
 
   # The status must follow, since makefiles also try programs that they can do without.
   - id: program-missing
@@ -127,7 +127,7 @@ rules:
       make\S* (?P<program>[\w+.-]+): %{no-such-file}[^*]*\*\*\* \[[^\]]*\] Error 127
     except: {program: ^(nvcc|hipcc)$}
     cause: "the build runs {{.program}}, which is not installed or not on PATH"
-    fix: install it, or add its folder to PATH
+    fix: install it, or add its directory to PATH
 
   - id: non-pic-hip-objects
     phase: link

@@ -1,4 +1,4 @@
-# Programs, device files, folders and paths that are not there or cannot be used.
+# Programs, device files, directories and paths that are not there or cannot be used.
 rules:
   - id: path-unquoted
     phase: compile
@@ -12,7 +12,7 @@ rules:
     cause: a tool ran a path with a space in it, under Program Files, without quotes
     fix: >-
       {{if .amd}}set HIP_PATH{{else}}set the variable that holds that path, such as HIP_PATH or CUDA_PATH,{{end}} to the short form
-      (C:\PROGRA~1\...), or install the SDK in a folder with no spaces
+      (C:\PROGRA~1\...), or install the SDK in a directory with no spaces
 
   - id: arch-list-split
     phase: compile
@@ -29,8 +29,8 @@ rules:
     shapes: [tool]
     where: {tool: '^[:;]|.{2}[:;]/'}
     hides: [program-missing, nvcc-not-on-path, sdk-tool-path-wrong]
-    cause: "the build runs {{.tool}}, so the variable that names the SDK holds a list of folders"
-    fix: set {{if .amd}}ROCM_PATH{{else}}CUDA_HOME{{end}} to one folder, with no colon
+    cause: "the build runs {{.tool}}, so the variable that names the SDK holds a list of directories"
+    fix: set {{if .amd}}ROCM_PATH{{else}}CUDA_HOME{{end}} to one directory, with no colon
 
   - id: cmake-misused
     phase: configure
@@ -38,7 +38,7 @@ rules:
     match: |
       does not appear to contain CMakeLists\.txt|Error: could not load cache
       Could not create named generator|does not support (?:platform|toolset) specification
-    cause: CMake was given a folder or a generator that does not fit
+    cause: CMake was given a directory or a generator that does not fit
     fix: configure with -S SOURCE -B BUILD before building; `cmake --help` lists the generators, and -A and -T are for Visual Studio's alone
 
   - id: path-too-long
@@ -50,7 +50,7 @@ rules:
       Cannot open compiler generated file: ''
     cause: a path or a command is longer than the system allows
     fix: >-
-      build in a folder with a short path{{if .pip}}, and point TMP at one{{end}}; on Windows, also turn on long paths
+      build in a directory with a short path{{if .pip}}, and point TMP at one{{end}}; on Windows, also turn on long paths
       (LongPathsEnabled, and `git config --global core.longpaths true`)
 
   - id: windows-no-msvc-environment
@@ -94,7 +94,7 @@ rules:
       32 bit compilation is only supported|32-bit compilation is unsupported|asm operand type size\(8\) does not match
     hides: [compiler-crash, link-error, nvcc-front-end-crash]
     cause: the 32-bit compiler is in use, and GPU code is 64-bit only
-    fix: build in the x64 Native Tools prompt, not the plain Developer prompt, with a 64-bit Python and a clean build folder
+    fix: build in the x64 Native Tools prompt, not the plain Developer prompt, with a 64-bit Python and a clean build directory
 
   - id: nvcc-front-end-crash
     phase: compile
@@ -112,7 +112,7 @@ rules:
     match: |
       current configuration mixes Clang and MSVC|You have mixed Clang and MSVC
     cause: one language is compiled with clang and another with MSVC, which CMake refuses
-    fix: give the SDK's clang and clang++ as the C, C++ and HIP compilers, with -G Ninja, in a clean build folder
+    fix: give the SDK's clang and clang++ as the C, C++ and HIP compilers, with -G Ninja, in a clean build directory
 
   - id: program-missing
     case: any
@@ -123,7 +123,7 @@ rules:
     # A build may try programs that it can do without, so a compiler's own error comes first.
     without: [compiler-error]
     cause: "{{.tool}} was not found: it is not installed, is not on PATH, or has another name in this release"
-    fix: '{{or (lookup "tool-fix" (program .tool)) "check its name, install it, or add its folder to PATH"}}'
+    fix: '{{or (lookup "tool-fix" (program .tool)) "check its name, install it, or add its directory to PATH"}}'
 
   - id: program-missing
     case: unnamed
@@ -133,7 +133,7 @@ rules:
     match: |
       (?:error|FileNotFoundError): \[WinError 2\]
     cause: the build runs a program that is not on PATH; Windows does not say which, and the usual ones are cl, nvcc, ninja and git
-    fix: check each with `where`; cl is on PATH only in an x64 Native Tools prompt, and CUDA_HOME must be one folder
+    fix: check each with `where`; cl is on PATH only in an x64 Native Tools prompt, and CUDA_HOME must be one directory
 
   - id: kfd-permission
     case: device
@@ -169,7 +169,7 @@ rules:
     shapes: [header]
     where: {header: '^(glm|cutlass|cute|ck_tile)/'}
     without: [own-build]
-    cause: "{{with .folder}}the folder {{.}} is empty or missing{{else}}{{with .header}}{{.}} is missing{{else}}a part of the sources is missing{{end}}{{end}}, as when a submodule was not cloned"
+    cause: "{{with .folder}}the directory {{.}} is empty or missing{{else}}{{with .header}}{{.}} is missing{{else}}a part of the sources is missing{{end}}{{end}}, as when a submodule was not cloned"
     fix: "run `git submodule update --init --recursive`, or clone with --recursive; a zip archive has no submodules"
 
   - id: cmake-package-missing
@@ -180,8 +180,8 @@ rules:
     match: |
       set to NOTFOUND\.(?s:.{0,200}?)files: (?:\S*/)?(?P<package>\w+)
       '(?P<package>\w+)-NOTFOUND'
-    cause: "CMake did not find the library or folder for {{.package}}{{if has .package \"CUDA_\"}}: it is not installed, or this release of CUDA has no library of that name{{end}}"
-    fix: install its development files, set that variable to its path, or turn off the option that needs it; then configure in a clean folder
+    cause: "CMake did not find the library or directory for {{.package}}{{if has .package \"CUDA_\"}}: it is not installed, or this release of CUDA has no library of that name{{end}}"
+    fix: install its development files, set that variable to its path, or turn off the option that needs it; then configure in a clean directory
 
   - id: cmake-package-missing
     case: target
@@ -202,7 +202,7 @@ rules:
     without: [own-build]
     hides: [cmake-package-missing]
     cause: "the project needs {{.package}} {{.wanted}}, and CMake finds {{or .found \"another version\"}}"
-    fix: install that version, and put its prefix first in CMAKE_PREFIX_PATH, in a clean build folder
+    fix: install that version, and put its prefix first in CMAKE_PREFIX_PATH, in a clean build directory
 
   - id: toolchain-too-old
     case: stated
@@ -221,8 +221,8 @@ rules:
     rank: broad
     match: |
       (?:PermissionError: \[\w+ \d+\]|OSError: \[\w+ \d+\]|error: could not create '[^']+':|file INSTALL cannot[^:]+:) (?:%{permission-denied}|Access is denied|Read-only file system)
-    cause: the build may not write to a folder
-    fix: build and install in folders of your own, such as a virtual environment, and remove files that an earlier build as root left
+    cause: the build may not write to a directory
+    fix: build and install in directories of your own, such as a virtual environment, and remove files that an earlier build as root left
 
   - id: nvcc-stray-argument
     phase: compile
@@ -231,7 +231,7 @@ rules:
       A single input file is required for a non-link phase
       nvcc fatal : Don't know what to do with
     cause: nvcc takes an argument for a second source file, which is a host compiler's /flag or a path with an unquoted space
-    fix: pass host flags through -Xcompiler, and build in a folder whose path has no spaces
+    fix: pass host flags through -Xcompiler, and build in a directory whose path has no spaces
 
 tables:
   tool-fix:

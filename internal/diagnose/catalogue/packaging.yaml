@@ -19,7 +19,7 @@ rules:
       Could not install packages due to an OSError: \[Errno 2\][^']*'(?P<file>[^']+\.(?:whl|tar\.gz))'
       Could not open requirements file: \[Errno 2\][^']*'(?P<file>[^']+)'
     cause: "pip was given {{.file}}, which does not exist"
-    fix: correct the path; a relative one starts at the current folder
+    fix: correct the path; a relative one starts at the current directory
 
   - id: download-changed
     phase: configure
@@ -84,7 +84,7 @@ rules:
     shapes: [symbol]
     where: {symbol: '^(vtable for |typeinfo for )?(llvm|clang|fmt|boost|cv|absl|google|spdlog|tbb|YAML)::|^_ZN?K?\d+(llvm|clang|fmt|boost|cv|absl|google|spdlog|tbb)'}
     cause: "nothing defines {{.symbol}}: that library is not linked, or is of another version or C++ ABI than its headers"
-    fix: link the library that goes with the headers in use, remove any second copy, and build again in a clean folder
+    fix: link the library that goes with the headers in use, remove any second copy, and build again in a clean directory
 
   - id: object-format-unknown
     phase: link
@@ -92,7 +92,7 @@ rules:
     match: |
       plugin needed to handle lto object|file format not recognized|bytecode stream in file
     cause: the linker cannot read an object, as when link-time optimisation mixes two compilers, or a file is damaged
-    fix: take -flto out of the flags (a distro's packaging often adds it), and build again in a clean folder
+    fix: take -flto out of the flags (a distro's packaging often adds it), and build again in a clean directory
 
   - id: not-a-git-checkout
     phase: configure
@@ -108,7 +108,7 @@ rules:
     match: |
       (?:\(message\):|\*\*\*) (?P<old>[A-Z]\w+) is (?:deprecated|removed|no longer)(?s:.{0,80}?)[Uu]se (?P<new>[A-Z]\w+) instead
     cause: "the project no longer takes the option {{.old}}"
-    fix: "use {{.new}} in its place, in a clean build folder"
+    fix: "use {{.new}} in its place, in a clean build directory"
 
   - id: sandbox-denies-gpu
     phase: configure

@@ -137,7 +137,7 @@ rules:
     match: |
       operation cannot be performed in the present state|[Pp]cie atomics not enabled
     cause: ROCm needs PCIe atomics, which this slot or virtual machine does not give
-    fix: put the card in a slot that is wired to the processor, or turn atomics on for the virtual machine
+    fix: put the GPU in a slot that is wired to the processor, or turn atomics on for the virtual machine
 
   - id: runtime-lib-not-found
     case: stated

@@ -50,7 +50,7 @@ rules:
     cause: "nothing in the link defines {{.symbol}}"
     fix: >-
       either the source or library that defines it is left out of this target, or a library is of another version than its headers;
-      a clean build folder rules out objects that an earlier build left
+      a clean build directory rules out objects that an earlier build left
 
   - id: duplicate-symbol
     phase: link

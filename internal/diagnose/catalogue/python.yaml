@@ -18,8 +18,8 @@ rules:
     match: |
       No module named '(?P<module>[\w.]*(?:\._\w*C\w*|_cuda|_cuda\w+|_ext|_rasterization|simple_knn))'
       cannot import name '(?P<module>_C)' from
-    cause: "the compiled module {{.module}} is missing: it was not built or installed here, or Python is run in the source folder, which hides the installed package"
-    fix: run Python from another folder; if that does not help, install the package again with --no-build-isolation and read the build's log for why the module was left out
+    cause: "the compiled module {{.module}} is missing: it was not built or installed here, or Python is run in the source directory, which hides the installed package"
+    fix: run Python from another directory; if that does not help, install the package again with --no-build-isolation and read the build's log for why the module was left out
 
   - id: python-module-missing
     phase: configure
@@ -27,6 +27,7 @@ rules:
     rank: broad
     match: |
       No module named '?(?P<module>[\w.]+)
+      BackendUnavailable: Cannot import '(?P<module>\w+)
       invalid command 'bdist_(?P<module>wheel)'
       name '(?P<module>packaging)' is not defined|cannot import name '(?P<module>packaging)' from 'pkg_resources'
     cause: "the Python that runs this has no {{.module}}"
@@ -152,8 +153,8 @@ rules:
     blame: machine
     match: |
       Invalid cross-device link
-    cause: the build renames a file from the temporary folder into pip's cache, which is on another disk
-    fix: pass --no-cache-dir, or point TMPDIR at a folder on the cache's disk
+    cause: the build renames a file from the temporary directory into pip's cache, which is on another disk
+    fix: pass --no-cache-dir, or point TMPDIR at a directory on the cache's disk
 
   - id: numpy-abi-mismatch
     phase: run

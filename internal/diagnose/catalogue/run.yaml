@@ -66,7 +66,7 @@ rules:
       rocBLAS error: Cannot read (?s:.*?)TensileLibrary\S*(?s:.*?) for GPU arch ?: (?P<gfx>gfx\w+)|rocBLAS error: (?:Cannot read|Could not (?:initialize Tensile|load))
     cause: "the installed rocBLAS has no kernels for {{or .gfx \"this GPU\"}}"
     fix: >-
-      install a rocBLAS that covers it, with its rocblas/library folder, or a build that has one{{with and (not .windows) (lookup "family-override" .gfx)}},
+      install a rocBLAS that covers it, with its rocblas/library directory, or a build that has one{{with and (not .windows) (lookup "family-override" .gfx)}},
       or build for its family and run with HSA_OVERRIDE_GFX_VERSION={{.}}{{end}}
 
   - id: wrong-gpu-arch
@@ -84,7 +84,7 @@ rules:
     cause: "the engine{{if .python}}, or PyTorch,{{end}} holds no code for this GPU{{if .amd}}, or for an integrated GPU that it uses too{{end}}"
     fix: >-
       rebuild it for the architecture of every GPU in use, or get a build that covers them{{if .amd}}; hide an integrated one with
-      HIP_VISIBLE_DEVICES{{if not .windows}}; HSA_OVERRIDE_GFX_VERSION can make a card run the code of its family{{end}}{{end}}; `gpusetup inspect` shows what it holds, and `gpusetup detect` what they need
+      HIP_VISIBLE_DEVICES{{if not .windows}}; HSA_OVERRIDE_GFX_VERSION can make a GPU run the code of its family{{end}}{{end}}; `gpusetup inspect` shows what it holds, and `gpusetup detect` what they need
 
   - id: ptx-newer-than-driver
     phase: run
@@ -128,7 +128,7 @@ rules:
     shapes: [cuda-code]
     where: {code: ^803$}
     cause: NVIDIA's libraries and the loaded kernel module are of different versions
-    fix: reboot after a driver upgrade, and take any cuda/compat folder off the loader's path
+    fix: reboot after a driver upgrade, and take any cuda/compat directory off the loader's path
 
   - id: driver-mismatch
     case: no-forward-compatibility
@@ -140,8 +140,8 @@ rules:
     where: {code: ^804$}
     cause: this GPU has no forward compatibility, so it cannot use a libcuda that is newer than the kernel module
     fix: >-
-      take any cuda/compat folder off the loader's path, then update the driver or use a CUDA that it supports;
-      if there is no such folder, load the module of the driver that is installed
+      take any cuda/compat directory off the loader's path, then update the driver or use a CUDA that it supports;
+      if there is no such directory, load the module of the driver that is installed
 
   - id: driver-not-ready
     phase: run
@@ -172,7 +172,7 @@ rules:
     shapes: [cuda-code]
     where: {code: ^34$}
     cause: the toolkit's stub libcuda was loaded in place of the driver
-    fix: take the stubs folder out of LD_LIBRARY_PATH and the engine's rpath
+    fix: take the stubs directory out of LD_LIBRARY_PATH and the engine's rpath
 
   - id: kfd-permission
     phase: detect
@@ -260,7 +260,7 @@ rules:
       Unable to load any of \{(?P<library>[\w.]+)
     cause: "the loader cannot find {{.library}}: it is not installed or not on the loader's path, or the program was built for another major release of the SDK"
     fix: >-
-      install it, or add the SDK's library folder to the rpath or LD_LIBRARY_PATH; if only another version is installed,
+      install it, or add the SDK's library directory to the rpath or LD_LIBRARY_PATH; if only another version is installed,
       {{template "other-build" .}}, and never link one version to the other
 
   - id: runtime-lib-not-found
@@ -282,7 +282,7 @@ rules:
     shapes: [unloadable]
     cause: "the loader cannot find {{.library}}"
     fix: >-
-      install the package that has it, or add its folder to the rpath or LD_LIBRARY_PATH; if another version of it is installed, rebuild;
+      install the package that has it, or add its directory to the rpath or LD_LIBRARY_PATH; if another version of it is installed, rebuild;
       if it is the program's own, that install is incomplete, so take another
 
   - id: gpu-out-of-memory

@@ -23,7 +23,7 @@ rules:
     cause: "the compiled part of the package did not load: it is missing, or was built for another {{if .python}}PyTorch, {{end}}SDK or glibc"
     fix: >-
       find the loader's own error earlier in the log, or by importing that module or running ldd on it, and check any variable
-      that names a folder of plugins; then install a build that suits this machine
+      that names a directory of plugins; then install a build that suits this machine
 
   - id: python-abi-mismatch
     phase: run
@@ -34,7 +34,7 @@ rules:
     where: {symbol: '^_?Py[A-Z_]', library: '.'}
     hides: [installations-mixed, link-error]
     cause: the module was built for another version of Python
-    fix: run it with the Python that built it, or build it again with this one in a clean folder
+    fix: run it with the Python that built it, or build it again with this one in a clean directory
 
   - id: driver-too-old
     case: symbol
@@ -111,7 +111,7 @@ rules:
     except: {symbol: 'RegisterLinkedBinary|@'}
     hides: [link-error]
     cause: "{{.symbol}} is the SDK's: either its library is not linked, or the one that is linked is older than the headers"
-    fix: link that library; if it is linked, take the headers and the libraries from one installation, in a clean build folder
+    fix: link that library; if it is linked, take the headers and the libraries from one installation, in a clean build directory
 
   - id: device-link-missing
     phase: link
@@ -131,7 +131,7 @@ rules:
     where: {symbol: '^(__std_|_Cnd_|_Thrd_|_Mtx_)'}
     hides: *fallout
     cause: "the objects come from different MSVC toolsets or runtime settings ({{.symbol}})"
-    fix: build everything with one toolset, no older than the libraries', and one of /MD and /MT in one configuration, in a clean folder
+    fix: build everything with one toolset, no older than the libraries', and one of /MD and /MT in one configuration, in a clean directory
 
   - id: installations-mixed
     phase: run
@@ -167,7 +167,7 @@ rules:
     match: |
       failed to open (?:lib)?nvrtc-builtins|builtins: link error
     cause: "CUDA's runtime compiler and its builtins come from different toolkits{{if .conda}}, one of them conda's{{end}}"
-    fix: 'use one toolkit to build and to run, with its library folder first on {{template "library-path" .}}'
+    fix: 'use one toolkit to build and to run, with its library directory first on {{template "library-path" .}}'
 
   - id: extension-incomplete
     phase: run
@@ -178,5 +178,5 @@ rules:
     hides: [link-error]
     cause: "{{.library}} needs {{.symbol}}, which nothing that is loaded defines"
     fix: >-
-      either it is left over from another version, so delete the build folder and install it again with no cache;
+      either it is left over from another version, so delete the build directory and install it again with no cache;
       or its build left out a source or a library

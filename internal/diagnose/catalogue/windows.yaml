@@ -49,7 +49,7 @@ rules:
       HIP language not currently supported by '[^']+' generator
       ignoring unknown option '(?:--offload-arch|--hip-link)
     cause: &generator-cause this generator cannot build HIP; Visual Studio's always compiles with MSVC
-    fix: &generator-fix configure in a clean build folder with -G Ninja, and the SDK's clang and clang++ as the C and C++ compilers
+    fix: &generator-fix configure in a clean build directory with -G Ninja, and the SDK's clang and clang++ as the C and C++ compilers
 
   - id: windows-msvc-generator
     phase: configure
@@ -67,7 +67,7 @@ rules:
     match: |
       (?:could not open |cannot open (?:input )?file |error LNK1(?:104|181): [^']{0,60})'(?P<library>[\w+.-]+)\.lib'
     cause: "the linker cannot find {{.library}}.lib"
-    fix: install the library, or add its folder to the variable LIB
+    fix: install the library, or add its directory to the variable LIB
 
   - id: windows-no-msvc-environment
     phase: configure

@@ -62,7 +62,7 @@ func Scan(sourceDir string) (Project, error) {
 	}
 	return Project{}, problem.New(problem.Usage, "no-build-system",
 		"%s has no CMakeLists.txt and no Makefile", sourceDir).
-		WithFix("give -C the folder that has one, or name it with `source` in %s", manifest.FileName)
+		WithFix("give -C the directory that has one, or name it with `source` in %s", manifest.FileName)
 }
 
 // ScanFile reads a CMakeLists.txt with the files that it includes, or a makefile.

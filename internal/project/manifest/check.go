@@ -27,11 +27,12 @@ func (c checker) document(doc document) error {
 	folders := map[string]string{}
 	for _, variant := range doc.Variants {
 		if !isFolderName(variant.Key) {
-			return c.errorf(variant.Line, "the variant name %q cannot be a folder's name", variant.Key).
+			return c.errorf(variant.Line, "the variant name %q cannot be a directory's name", variant.Key).
 				WithFix("use up to 64 letters, digits, - and _")
 		}
 		if other, taken := folders[strings.ToLower(variant.Key)]; taken {
-			return c.errorf(variant.Line, "the variants %q and %q would share a folder on Windows", other, variant.Key).
+			return c.errorf(variant.Line,
+				"the variants %q and %q would share a directory on Windows", other, variant.Key).
 				WithFix("rename one")
 		}
 		folders[strings.ToLower(variant.Key)] = variant.Key
@@ -158,7 +159,7 @@ func (c checker) smoke(line int, test smokeKeys) error {
 		return c.errorf(line, "a smoke test needs exactly one of run, ctest and make").
 			WithFix("start each test with a dash, and put its other keys under it with none")
 	case slices.Equal(test.Run, command{"ctest"}):
-		return c.errorf(line, "run from the project's folder, ctest finds no test and passes").
+		return c.errorf(line, "run from the project's directory, ctest finds no test and passes").
 			WithFix("write `- ctest: {}`")
 	case test.Run != nil:
 		return c.command(line, test.Run)

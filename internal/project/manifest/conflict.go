@@ -48,7 +48,7 @@ func (m *Manifest) checkCards(s Situation) error {
 		choices = append(choices, "--arch "+strings.Join(texts(group.archs), ","))
 	}
 	return err.WithFix("build with %s; a variant for each keeps the builds side by side, "+
-		"and `shared: true` marks a rule that suits every card", strings.Join(choices, " or "))
+		"and `shared: true` marks a rule that suits every GPU", strings.Join(choices, " or "))
 }
 
 // difference names a setting in which other conflicts with a member of g, or returns "" if there is none.

@@ -15,8 +15,8 @@ import (
 func Find(dir string) (projectDir, path string, err error) {
 	start, err := filepath.Abs(dir)
 	if info, statErr := os.Stat(start); err != nil || statErr != nil || !info.IsDir() {
-		return "", "", problem.New(problem.Usage, "project-not-found", "%s is not a folder", dir).
-			WithFix("give -C the project's folder")
+		return "", "", problem.New(problem.Usage, "project-not-found", "%s is not a directory", dir).
+			WithFix("give -C the project's directory")
 	}
 	home, _ := os.UserHomeDir()
 	var folders []string

@@ -50,5 +50,5 @@ func TestFind(t *testing.T) {
 	_, _, err := Find("both")
 	wantUsage(t, err, "both gpusetup.yaml and gpusetup.yml")
 	_, _, err = Find("missing")
-	wantUsage(t, err, "not a folder")
+	wantUsage(t, err, "not a directory")
 }

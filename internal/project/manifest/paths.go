@@ -68,8 +68,8 @@ func (p *publishGlob) UnmarshalText(text []byte) error {
 		return err
 	}
 	if len(used) > 0 || regexp.MustCompile(`^(/|[A-Za-z]:|\.\.(/|$))`).MatchString(string(pattern)) {
-		return invalid("%q is not inside the build or source folder", text).
-			WithFix(`write it relative to the build folder, or start it with "{source}/"; ` +
+		return invalid("%q is not inside the build or source directory", text).
+			WithFix(`write it relative to the build directory, or start it with "{source}/"; ` +
 				`no other placeholder and no .. works here`)
 	}
 	return nil

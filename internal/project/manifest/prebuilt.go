@@ -35,8 +35,8 @@ func (l *location) UnmarshalText(text []byte) error {
 	}
 	address, err := url.Parse(string(*l))
 	if err != nil || address.Scheme != "file" && (address.Host == "" || !strings.HasPrefix(address.Scheme, "http")) {
-		return invalid("`url` is not a folder or an https, http or file URL").
-			WithFix("give the address of the folder that `gpusetup pack` wrote")
+		return invalid("`url` is not a directory or an https, http or file URL").
+			WithFix("give the address of the directory that `gpusetup pack` wrote")
 	}
 	return nil
 }

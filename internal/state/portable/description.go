@@ -79,7 +79,7 @@ func Read(dir string) (Description, error) {
 // Damaged is the error for a folder that is not as it was written.
 func Damaged(dir, why string) error {
 	return problem.New(problem.Check, "export-damaged", "the exported engine in %s is damaged: %s", dir, why).
-		WithFix("copy the whole folder again with a tool that keeps links and permissions, such as tar or cp -a")
+		WithFix("copy the whole directory again with a tool that keeps links and permissions, such as tar or cp -a")
 }
 
 // Damage says which file is missing, or which program or library has changed, or returns "". The engine may change its

@@ -79,7 +79,7 @@ func (w *writer) dropVariables(a *artifact.Artifact) {
 	for _, name := range slices.Sorted(maps.Keys(a.Env)) {
 		if w.needsBuilder(a.Env[name]) {
 			delete(a.Env, name)
-			w.warn("left out $%s, which names the build folder or the SDK", name)
+			w.warn("left out $%s, which names the build directory or the SDK", name)
 			continue
 		}
 		for _, file := range w.projectFilesIn(a.Env[name]) {

@@ -99,7 +99,7 @@ func (w *writer) addPublished() error {
 		if !copied {
 			return problem.New(problem.Check, "published-file-altered",
 				"the engine or a test has changed %s, and the published version is gone", file.Name).
-				WithFix("build in a new state folder, as with --state-dir, and do not start that engine first")
+				WithFix("build in a new state directory, as with --state-dir, and do not start that engine first")
 		}
 		w.note(file.Name, file.Kind, false)
 		if w.isTool(file.Name) {
@@ -200,6 +200,6 @@ func (w *writer) warnOfLimits() {
 			"if the engine needs that, list it under `publish` and read it from beside the engine", prose.Some(names))
 	}
 	if len(w.LeftOut) > 0 {
-		w.warn("left out the smoke tests that need the build folder or the SDK: %s", prose.Some(w.LeftOut))
+		w.warn("left out the smoke tests that need the build directory or the SDK: %s", prose.Some(w.LeftOut))
 	}
 }

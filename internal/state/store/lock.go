@@ -97,8 +97,8 @@ func (l *Lock) try(s Store) (bool, error) {
 	l.file = flock.New(path)
 	held, err := l.file.TryLock()
 	if err != nil && fsutil.Exists(path) {
-		return false, problem.New(problem.Usage, "state-dir-unwritable", "cannot lock the state folder: %v", err).
-			WithFix("pass --state-dir with a local folder that you can write")
+		return false, problem.New(problem.Usage, "state-dir-unwritable", "cannot lock the state directory: %v", err).
+			WithFix("pass --state-dir with a local directory that you can write")
 	}
 	if !held {
 		return false, nil

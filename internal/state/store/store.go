@@ -83,7 +83,7 @@ func (s Store) Create() error {
 		}
 	}
 	if err != nil {
-		return problem.New(problem.Usage, "state-dir-unwritable", "cannot write the state folder: %v", err).
+		return problem.New(problem.Usage, "state-dir-unwritable", "cannot write the state directory: %v", err).
 			WithFix("free some space or correct the permissions; for a read-only project, pass --state-dir DIR")
 	}
 	return nil

@@ -24,8 +24,8 @@ func Explain(ctx context.Context, path string, stdin io.Reader, env proc.Env, pr
 	log := stdin
 	if path != "-" {
 		if fsutil.IsDir(path) {
-			return diagnose.Report{}, problem.New(problem.Usage, "file-unreadable", "%s is a folder", path).
-				WithFix("name a log file, or audit a CMake build folder with `gpusetup doctor`")
+			return diagnose.Report{}, problem.New(problem.Usage, "file-unreadable", "%s is a directory", path).
+				WithFix("name a log file, or audit a CMake build directory with `gpusetup doctor`")
 		}
 		file, err := os.Open(path)
 		if err != nil {

@@ -90,7 +90,7 @@ func (f *folder) read(dir string) (err error) {
 	}
 	if err != nil {
 		return problem.New(problem.Usage, "not-a-build-folder", "cannot audit %s: %v", dir, err).
-			WithFix("name the folder that was given to cmake -B; " +
+			WithFix("name the directory that was given to cmake -B; " +
 				"a log is for `gpusetup explain`, and a binary for `gpusetup inspect`")
 	}
 	f.buildType = f.cache.Get("CMAKE_BUILD_TYPE")
@@ -105,7 +105,7 @@ func (f *folder) read(dir string) (err error) {
 		commands, err := cmake.ReadBuildCommands(f.dir, generator, f.buildType)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return problem.New(problem.Usage, "file-unreadable", "%v", err).
-				WithFix("correct the permissions, or configure the folder again")
+				WithFix("correct the permissions, or configure the directory again")
 		}
 		f.generated = err == nil
 		f.commands = slices.DeleteFunc(commands, func(command cmake.CompileCommand) bool {
@@ -120,13 +120,14 @@ func (f *folder) source() string { return f.cache.Get("CMAKE_HOME_DIRECTORY") }
 // checkPlace reports whether the folder and its sources are still where they were configured. If not, CMake itself
 // would refuse the folder.
 func (f *folder) checkPlace() bool {
-	const fix = "configure a new build folder; `cmake -N -L` on this one lists its settings"
+	const fix = "configure a new build directory; `cmake -N -L` on this one lists its settings"
 	switch home := f.cache.Get("CMAKE_CACHEFILE_DIR"); {
 	case home != "" && !sameFile(home, f.dir):
-		const cause = "the build folder was configured for another location"
+		const cause = "the build directory was configured for another location"
 		f.add(backend.Problem, backend.Diagnosis("stale-cache", cause, home, fix))
 	case !fsutil.Exists(filepath.Join(f.source(), "CMakeLists.txt")):
-		f.add(backend.Problem, backend.Diagnosis("stale-cache", "the build folder's sources are gone", f.source(), fix))
+		f.add(backend.Problem,
+			backend.Diagnosis("stale-cache", "the build directory's sources are gone", f.source(), fix))
 	default:
 		return true
 	}
@@ -152,6 +153,6 @@ func (f *folder) explainFailedConfigure() {
 			}
 		}
 	}
-	f.add(backend.Problem, backend.Diagnosis("configure-failed", "no configure of this folder has succeeded", "",
+	f.add(backend.Problem, backend.Diagnosis("configure-failed", "no configure of this directory has succeeded", "",
 		"run cmake on it, and give the output to `gpusetup explain`"))
 }

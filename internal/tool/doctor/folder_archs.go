@@ -69,9 +69,9 @@ func (f *folder) reportMissing(missing []gpu.Arch, planned []gpu.Code) {
 	of := planned[0].Backend
 	found := backend.Diagnosis("wrong-gpu-arch", "the build has no code for "+gpu.Join(missing),
 		"it compiles for "+listCode(planned),
-		"set the project's own architecture variable; `cmake -N -LA` on the folder lists them")
+		"set the project's own architecture variable; `cmake -N -LA` on the directory lists them")
 	if missing[0].Backend() != of {
-		found.Fix = "configure a new folder with the project's option for " + missing[0].Backend().SDKName()
+		found.Fix = "configure a new directory with the project's option for " + missing[0].Backend().SDKName()
 		f.add(backend.Problem, found)
 		return
 	}

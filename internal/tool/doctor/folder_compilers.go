@@ -92,7 +92,7 @@ func (f *folder) checkCompilers() {
 		f.repair.unset("had CMake look for the build tool again", "CMAKE_MAKE_PROGRAM")
 	}
 	if len(f.Findings) == before {
-		f.pass("the folder's compilers are in place")
+		f.pass("the directory's compilers are in place")
 	}
 }
 
@@ -107,7 +107,7 @@ func (f *folder) isProgram(value string) bool {
 }
 
 func (f *folder) reportGone(language, variable, path string) {
-	found := backend.Diagnosis("compiler-gone", fmt.Sprintf("the folder's %s compiler is gone", language),
+	found := backend.Diagnosis("compiler-gone", fmt.Sprintf("the directory's %s compiler is gone", language),
 		variable+"="+path, fixAdvice)
 	if strings.HasSuffix(path, "NOTFOUND") {
 		found.Cause = fmt.Sprintf("CMake found no %s compiler", language)

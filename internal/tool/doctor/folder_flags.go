@@ -44,7 +44,7 @@ func (f *folder) checkOptimisation() {
 			f.add(backend.Warning, backend.Diagnosis(found.ID, cause, "", found.Fix))
 		}
 	case f.buildType == "" && slow:
-		found.Cause, found.Fix = "the folder has no build type, so "+found.Cause, fixAdvice
+		found.Cause, found.Fix = "the directory has no build type, so "+found.Cause, fixAdvice
 		f.add(backend.Problem, found)
 		f.repair.define("set CMAKE_BUILD_TYPE=Release", "CMAKE_BUILD_TYPE", "Release")
 	case f.buildType != "" && !verify.IsOptimisedType(f.buildType):

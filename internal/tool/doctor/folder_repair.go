@@ -132,8 +132,9 @@ func (f *folder) checkAddedArchs(ctx context.Context) error {
 			unknown := len(sdk.Archs) > 0 && arch.Number() != 0 && !slices.Contains(sdk.Archs, arch.Processor())
 			if sdk.Backend == f.repair.backend && unknown {
 				return problem.New(problem.Toolchain, "gpu-newer-than-toolkit",
-					"the folder's %s does not compile for %s", backend.Located(sdk), arch).
-					WithNote("state", "the cache is as it was").WithFix("configure a new folder with an SDK that does")
+					"the directory's %s does not compile for %s", backend.Located(sdk), arch).
+					WithNote("state", "the cache is as it was").
+					WithFix("configure a new directory with an SDK that does")
 			}
 		}
 	}

@@ -41,7 +41,7 @@ type inference struct {
 func Infer(runDir, source string, env proc.Env) (script string, err error) {
 	saved, found := loadRun(runDir)
 	if !found {
-		return "", fmt.Errorf("%s is not the folder of a run", runDir)
+		return "", fmt.Errorf("%s is not the directory of a run", runDir)
 	}
 	source = fsutil.RealPath(source)
 	owner, isPackage := python.SourceOf(source)

@@ -114,7 +114,7 @@ func warnings(s pipeline.Shipment, written portable.Written, o Options) []string
 		all = append(all, "the other machine needs "+prose.Some(runtime)+" from the SDK; --with-runtime adds that")
 	}
 	if len(others) > 0 {
-		all = append(all, prose.Some(others)+" is in none of the system's folders; "+
+		all = append(all, prose.Some(others)+" is in none of the system's directories; "+
 			"the other machine needs it in one, or in "+proc.LibraryPath())
 	}
 	return all
@@ -127,11 +127,11 @@ func install(ctx context.Context, s pipeline.Shipment, dir string, report progre
 	switch {
 	case command == nil:
 		return "", problem.New(problem.Usage, "no-install-rules",
-			"--install-rules needs a CMake build that was compiled here, since only that keeps within the folder").
+			"--install-rules needs a CMake build that was compiled here, since only that keeps within the directory").
 			WithFix("leave out --install-rules, and list further files under `publish`")
 	case !workarea.Matches(s.Build):
 		return "", problem.New(problem.Usage, "no-install-rules",
-			"the build folder is no longer as this build left it").
+			"the build directory is no longer as this build left it").
 			WithFix("run gpusetup clean, then export again")
 	}
 	var output strings.Builder

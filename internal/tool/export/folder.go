@@ -39,12 +39,12 @@ func Check(dir string) error {
 		return nil
 	}
 	return problem.New(problem.Usage, "export-folder-taken", "%s is not empty, and holds no earlier export", dir).
-		WithFix("name a new or empty folder")
+		WithFix("name a new or empty directory")
 }
 
 func unwritable(err error) error {
 	return problem.New(problem.Usage, "export-folder-unwritable", "cannot write the export: %v", err).
-		WithFix("name a folder that you can write")
+		WithFix("name a directory that you can write")
 }
 
 // replace moves a staged export into dir, in place of any earlier one. Files that others have written there stay, and
@@ -62,7 +62,7 @@ func replace(dir, staged string, next portable.Description, project string) erro
 		if blocker := inTheWay(dir, file.Name, ours); blocker != "" {
 			return problem.New(problem.Usage, "export-folder-taken",
 				"%s is in the way, and is not as gpusetup wrote it", filepath.Join(dir, blocker)).
-				WithFix("move it away, or export to a new folder")
+				WithFix("move it away, or export to a new directory")
 		}
 	}
 	for _, file := range earlier.Files {

@@ -61,5 +61,5 @@ func (o Output) unwritable(err error) error {
 		return nil
 	}
 	return problem.New(problem.Usage, "report-unwritable", "cannot write the results to %s: %v", o, err).
-		WithFix("name a file in a folder that you can write")
+		WithFix("name a file in a directory that you can write")
 }

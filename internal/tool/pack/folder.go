@@ -90,14 +90,14 @@ func (f Folder) readIndex(listed []minisign.PublicKey) (prebuilt.Index, error) {
 			err = errors.New("it has been altered, or signed with another key")
 		}
 		return index, problem.New(problem.Usage, "prebuilt-untrusted", "cannot add to %s: %v", file, err).
-			WithFix("use the key that signed it, or list both keys in the manifest, or pack into a new folder")
+			WithFix("use the key that signed it, or list both keys in the manifest, or pack into a new directory")
 	}
 	return index, nil
 }
 
 func unwritable(err error) error {
-	return problem.New(problem.Usage, "pack-folder-unwritable", "cannot write the folder: %v", err).
-		WithFix("name a folder that you can write")
+	return problem.New(problem.Usage, "pack-folder-unwritable", "cannot write the directory: %v", err).
+		WithFix("name a directory that you can write")
 }
 
 func (f Folder) writeIndex(index prebuilt.Index) error {

@@ -100,7 +100,7 @@ func (p packer) entry(ctx context.Context) (prebuilt.Entry, error) {
 	}
 	if len(written.Tests) == 0 && len(written.LeftOut) > 0 {
 		return prebuilt.Entry{}, problem.New(problem.Check, "smoke-not-portable",
-			"every smoke test needs the build folder or the SDK, so none could run for the engine's user").
+			"every smoke test needs the build directory or the SDK, so none could run for the engine's user").
 			WithNote("found", "%s", prose.Some(written.LeftOut)).
 			WithFix("add a `smoke` test that runs a published program, as in run: [\"{engine}\", --self-test]")
 	}

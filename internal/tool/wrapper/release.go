@@ -22,7 +22,7 @@ type release struct {
 
 func badURL(format string, args ...any) error {
 	return problem.New(problem.Usage, "release-unreadable", format, args...).
-		WithFix("give the URL of a folder that has gpusetup's archives and their checksums.txt")
+		WithFix("give the URL of a directory that has gpusetup's archives and their checksums.txt")
 }
 
 func readRelease(ctx context.Context, address string) (release, error) {

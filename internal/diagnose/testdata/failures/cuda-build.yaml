@@ -371,7 +371,7 @@
     collect2: error: ld returned 1 exit status
 
 - finds: [libcuda-link]
-  says: ["stubs folder"]
+  says: ["stubs directory"]
   origin: output of GNU ld 2.40
   log: |
     /usr/bin/ld: cannot find -lcuda: No such file or directory

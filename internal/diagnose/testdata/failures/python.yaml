@@ -14,6 +14,12 @@
     ImportError: cannot import name '_C' from 'engine'
 
 - finds: [python-module-missing]
+  says: ["has no scikit_build_core"]
+  origin: written
+  log: |
+    pip._vendor.pyproject_hooks._impl.BackendUnavailable: Cannot import 'scikit_build_core.build'
+
+- finds: [python-module-missing]
   says: ["no distutils", "install setuptools"]
   origin: written
   log: |
