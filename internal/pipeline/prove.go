@@ -38,7 +38,7 @@ type Site struct {
 	Progress progress.Func
 	// RequireSmoke makes it a failure when the tests cannot run.
 	RequireSmoke bool
-	// NoSmoke leaves the tests for later.
+	// NoSmoke leaves the tests and the loading of device code for later.
 	NoSmoke bool
 	// Turn, if set, is held while the tests run. Even tests on the CPU may share a port or a file.
 	Turn sync.Locker
@@ -86,6 +86,7 @@ func verifyCode(ctx context.Context, a artifact.Artifact, site Site) (verify.Fou
 // driverLoads reports whether the driver takes every module of an artifact.
 func driverLoads(ctx context.Context, a artifact.Artifact, site Site) bool {
 	site.Progress = nil // the load that follows the smoke tests is the one to report
+	site.NoSmoke = false
 	outcome, err := loadCode(ctx, a, site, artifact.Tested{})
 	return err == nil && outcome.Loaded
 }
@@ -152,6 +153,10 @@ func checkLinks(a artifact.Artifact, site Site, tested artifact.Tested) error {
 // loadCode has the driver load an artifact's device code on the GPUs in use.
 func loadCode(ctx context.Context, a artifact.Artifact, site Site, tested artifact.Tested) (load.Outcome, error) {
 	if len(site.GPUs.InUse) > 0 {
+		// Starting the GPU driver can take longer than all the rest of a small rebuild.
+		if site.NoSmoke {
+			return load.Outcome{Note: smoke.NotAsked().Note}, nil
+		}
 		if site.Turn != nil {
 			site.Turn.Lock()
 			defer site.Turn.Unlock()
