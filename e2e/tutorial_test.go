@@ -19,7 +19,8 @@ func TestTutorial(t *testing.T) {
 		{`gpusetup init; printf %s "$1" >>gpusetup.yaml; gpusetup build --backend cpu`, "smoke test passed"},
 		{"sed -i 's|/= sum|*= sum|' src/softmax.cpp; gpusetup run -- 1 2 3", "failed\nCPU: 0.090 0.245 0.665\n"},
 	} {
-		if output, err := user.try("cd sampler; "+step.script, smoke); err != nil || !strings.Contains(output, step.want) {
+		output, err := user.try("cd sampler; "+step.script, smoke)
+		if err != nil || !strings.Contains(output, step.want) {
 			t.Fatalf("%s: %v; want %q in:\n%s", step.script, err, step.want, output)
 		}
 	}

@@ -44,7 +44,8 @@ Examples:
 
 func (c *console) showRound(round pipeline.Result, err error) {
 	result := engine.Result{Outcome: engine.Outcome(round.Outcome), Record: round.Record, WorkDir: round.WorkDir}
-	if c.answer(buildDocumentOf(result), err, func() { c.println("%s", result.Record.Smoke) }) == nil {
+	err = c.answer(buildDocumentOf(result), err, func() { c.println("%s", result.Record.Smoke) })
+	if err == nil {
 		return
 	}
 	c.report(problem.From(err, problem.Build))

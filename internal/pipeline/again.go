@@ -78,8 +78,8 @@ func listOr[T any](first, second []T) []T {
 	return second
 }
 
-// suggestAgain names --again in a failure to find a GPU or a toolchain, if this command leaves out a flag with which the
-// last build chose them.
+// suggestAgain names --again in a failure to find a GPU or a toolchain, if this command leaves out a flag with which
+// the last build chose them.
 func suggestAgain(err error, last *project.ResolvedRequest, asked record.Request) {
 	failure, ok := errors.AsType[*problem.Error](err)
 	if !ok || failure.Kind != problem.Toolchain || last == nil {

@@ -152,7 +152,8 @@ func (s *Session) publish(v *view, target plan.Target, c Candidate, tried *attem
 func (s *Session) updateEditors(compiler *compile.Compiler, link bool) {
 	dir, err := compiler.WriteForClangd()
 	if dir != "" && link {
-		err = cmp.Or(err, s.store.LinkClangd(dir), fsutil.LinkOrCopy(compiler.CommandsFile(), s.store.CompileCommandsFile()))
+		err = cmp.Or(err, s.store.LinkClangd(dir),
+			fsutil.LinkOrCopy(compiler.CommandsFile(), s.store.CompileCommandsFile()))
 	}
 	if err != nil {
 		s.Progress.Say(progress.Warning, "cannot update the compile commands for editors: %v", err)

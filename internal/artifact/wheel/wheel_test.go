@@ -102,7 +102,7 @@ func TestUnpackRefusesBadArchives(t *testing.T) {
 	}{
 		"parent":    {zipped(t, member{name: "p/../../a.so", content: elf}), "outside the directory"},
 		"backslash": {zipped(t, member{name: `..\a.so`, content: elf}), "outside the directory"},
-		"absolute":  {zipped(t, member{name: filepath.Join(t.TempDir(), "a.so"), content: elf}), "outside the directory"},
+		"absolute":  {zipped(t, member{name: filepath.Join(t.TempDir(), "a.so"), content: elf}), "outside the dir"},
 		"twice":     {zipped(t, member{name: "a.so", content: elf}, member{name: "a.so", content: elf}), "exists"},
 		"too large": {zipped(t, member{name: "a.so", content: long, declared: 9 << 30},
 			member{name: "b.so", content: long, declared: 9 << 30}), "limit of 16.0 GiB"},

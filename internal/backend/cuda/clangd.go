@@ -46,7 +46,8 @@ func (Backend) ClangdHeaders() map[string]string {
 	return map[string]string{
 		// clang includes these two in every CUDA file. CUDA 13 has dropped the first, and the second comes with cuRAND.
 		"texture_fetch_functions.h": "", "curand_mtgp32_kernel.h": "",
-		backend.ClangdPrelude: `// CUDA's __noinline__ macro breaks GCC's C++ library under an older clang, so the library is read without it.
+		backend.ClangdPrelude: `
+// CUDA's __noinline__ macro breaks GCC's C++ library under an older clang, so the library is read without it.
 #if __clang_major__ < 17
 #pragma push_macro("__noinline__")
 #undef __noinline__
@@ -95,7 +96,7 @@ func parsingFlags(args []string) []string {
 		case known && !joined && i+1 < len(args):
 			i++
 			value = args[i]
-		case !known && (strings.HasPrefix(name, "-I") || strings.HasPrefix(name, "-D") || strings.HasPrefix(name, "-U")):
+		case !known && len(name) > 2 && spellings[name[:2]] != "":
 			spelling, value = name[:2], args[i][2:]
 		case !known:
 			if isForHostParser(args[i]) {

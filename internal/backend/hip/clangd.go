@@ -14,7 +14,8 @@ func (b Backend) ForClangd(t backend.Toolchain, argv []string, headers string) [
 	if !isHIPCC && !backend.CompilesAs(argv, "hip", ".hip") {
 		return nil
 	}
-	flags, _ := backend.CutOptions(argv[1:], "--offload-arch", "--amdgpu-target", "--cuda-gpu-arch", "-mllvm", "-x", "-o")
+	flags, _ := backend.CutOptions(argv[1:],
+		"--offload-arch", "--amdgpu-target", "--cuda-gpu-arch", "-mllvm", "-x", "-o")
 	flags = slices.DeleteFunc(flags, func(flag string) bool { return flag == "--offload-compress" })
 	command := slices.Concat([]string{t.SDK.Compiler}, flags, t.HostRuntimeFlags)
 	if isHIPCC {
@@ -31,7 +32,8 @@ func (b Backend) ForClangd(t backend.Toolchain, argv []string, headers string) [
 
 // ClangdHeaders implements backend.Translator.
 func (Backend) ClangdHeaders() map[string]string {
-	return map[string]string{backend.ClangdPrelude: `// Older ROCm headers need this macro, which newer clangs no longer define.
+	return map[string]string{backend.ClangdPrelude: `
+// Older ROCm headers need this macro, which newer clangs no longer define.
 #ifndef __AMDGCN_WAVEFRONT_SIZE
 #define __AMDGCN_WAVEFRONT_SIZE 64
 #endif

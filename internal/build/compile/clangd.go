@@ -15,8 +15,8 @@ import (
 	"github.com/gpusetup/gpusetup/pkg/cmake"
 )
 
-// WriteForClangd writes the build's compile commands in a form that clangd can use, and returns their folder. It returns
-// "" if the build did not get as far as having any.
+// WriteForClangd writes the build's compile commands in a form that clangd can use, and returns their folder.
+// It returns "" if the build did not get as far as having any.
 func (c *Compiler) WriteForClangd() (string, error) {
 	if !fsutil.Exists(c.CommandsFile()) {
 		return "", nil

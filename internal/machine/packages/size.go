@@ -45,7 +45,7 @@ func condaDownloadSize(output string) (size int64, known bool) {
 		Actions struct{ Fetch []struct{ Size int64 } }
 	}
 	start := strings.Index("\n"+output, "\n{")
-	if start < 0 || json.NewDecoder(strings.NewReader(output[start:])).Decode(&plan) != nil {
+	if err := json.NewDecoder(strings.NewReader(output[max(start, 0):])).Decode(&plan); err != nil {
 		return 0, false
 	}
 	for _, fetched := range plan.Actions.Fetch {

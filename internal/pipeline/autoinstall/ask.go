@@ -40,7 +40,7 @@ func (in *installer) ask(ctx context.Context, steps []packages.Step) (agreed, an
 	return answer == "y" || answer == "yes", line != ""
 }
 
-// sizeOf says how much a step downloads, or returns "" if that is not known. sudo is used only once the user has agreed.
+// sizeOf says how much a step downloads, or returns "" if that is not known. It uses sudo only if the user agreed.
 func (in *installer) sizeOf(ctx context.Context, step packages.Step, agreed bool) string {
 	if in.sizes[step.String()] == "" {
 		size, known := step.DownloadSize(ctx, in.env, agreed)

@@ -58,7 +58,7 @@ func watchFolders(snapshot *fingerprint.Snapshot) (events <-chan fsnotify.Event,
 		return nil, func() {}
 	}
 	go func() {
-		for range watcher.Errors { //nolint:revive // polling finds what an overflow has lost
+		for range watcher.Errors { // polling finds what an overflow has lost
 		}
 	}()
 	watched := map[string]bool{}
