@@ -59,7 +59,9 @@ func (s *Summary) Add(c Compile) {
 		}
 		s.seen[w] = true
 		w.file = cmp.Or(w.file, c.Source)
-		if w.file == "" || s.isOwn(w.file) {
+		// An SDK's CMake package puts compile flags on link lines, and clang warns of each.
+		isFlagUnused := strings.HasSuffix(w.text, "[-Wunused-command-line-argument]")
+		if w.file == "" && !isFlagUnused || s.isOwn(w.file) {
 			s.own = append(s.own, w)
 		} else {
 			s.others++
