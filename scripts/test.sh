@@ -7,8 +7,8 @@ skips=$(mktemp)
 trap 'rm -f "$skips"' EXIT
 # Go does not reuse a result once this variable has changed, so it is set only where something is missing.
 [ -e "$toolchains/.complete" ] || export GPUSETUP_TEST_SKIPS="$skips"
-# Many tests wait for a server, a timeout or Wine, so one more runs at a time than there are cores.
-go test -timeout 30m -parallel $(($(getconf _NPROCESSORS_ONLN) + 1)) "$@"
+# ./task lint runs vet.
+go test -vet=off -timeout 30m "$@"
 status=$?
 
 # list_skips SOURCE WHAT ADVICE lists the tests that lacked something from one source.
